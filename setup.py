@@ -21,8 +21,10 @@ BUILD = "build/checked" if CHECKED else "build/fast"  # neither reuses the other
 
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
-        # Setting CFLAGS drops Python's own optimisation flag, so it is given here.
-        flags = ["/O2"] if self.compiler.compiler_type == "msvc" else ["-O3", "-g0"]
+        # Setting CFLAGS drops Python's own optimisation flag, so it is given here. A multiply and
+        # an add must not be fused, since that rounds differently, and so breaks ties differently.
+        is_msvc = self.compiler.compiler_type == "msvc"
+        flags = ["/O2", "/fp:precise"] if is_msvc else ["-O3", "-g0", "-ffp-contract=off"]
         for extension in self.extensions:
             extension.extra_compile_args = flags
         super().build_extensions()
@@ -38,6 +40,15 @@ def extension(name: str, source: str) -> Extension:
     return Extension(name, [source], define_macros=macros, py_limited_api=STABLE_ABI)
 
 
+def keep_the_last_build() -> None:
+    """pip installs Cython anew for each build, so its headers look newer than what was built."""
+    built = [*Path(BUILD).rglob("*.c"), *Path(BUILD).rglob("*.so"), *Path(BUILD).rglob("*.pyd")]
+    sources = [Path("setup.py"), *Path("src_pyx").rglob("*")]
+    if built and max(map(os.path.getmtime, sources)) < min(map(os.path.getmtime, built)):
+        for path in sorted(built, key=os.path.getmtime):
+            path.touch()
+
+
 kernels = [
     extension(f"knightfast._kernels.{source.stem}", source.as_posix())
     for source in sorted(Path("src_pyx").glob("*.pyx"))
@@ -45,6 +56,7 @@ kernels = [
 if not kernels:
     raise SystemExit("src_pyx/ has no kernels: this source tree is incomplete")
 
+keep_the_last_build()
 setup(
     ext_modules=cythonize(
         [extension(SHARED, "src_pyx/_cython.c"), *kernels],

@@ -140,7 +140,7 @@ cdef class Searcher:
             self.search(BREADTH_FIRST, Stage(backward, 0, 0))
             for i in range(self.labels.shape[0]):
                 beat(&self.pulse, 1)
-                self.labels[i] = (self.labels[i] - self.base) // 2 if self.labels[i] else UINT32_MAX
+                self.labels[i] = (<int64_t>self.labels[i] - self.base) >> 1  # -1 for a label of 0
         return np.asarray(self.labels).view(np.int32).reshape(self.rows, self.cols)
 
     cdef int64_t answer(self, int way) except -3 nogil:

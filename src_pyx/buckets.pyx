@@ -291,7 +291,7 @@ cdef class BucketSearcher:
             if now << 32 | entry >> 32 >= self.goal_label:
                 continue
             self.expanded += 1
-            label, exits = self.label_after(square) + 1, cells[square].links
+            label, exits = <uint64_t>self.label_after(square) + 1, cells[square].links
             for k in range(8):
                 offers[count] = (label << 32) + square + step[k]
                 count += (label < cells[square + step[k]].label) & exits >> k

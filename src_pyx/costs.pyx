@@ -220,7 +220,8 @@ cdef class CostSearcher:
                     best = square
                 continue
             self.expanded += 1
-            exits, moves = self.links[square], self.moves[square] + 1
+            exits = self.links[square]
+            moves = self.moves[square] + 1
             while exits:
                 k = pop_lowest(&exits)
                 child = square + self.step[k]

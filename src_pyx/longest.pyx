@@ -424,7 +424,7 @@ cdef class Longest:
         """One at random, on a small board."""
         cdef int64_t square = -1, stubs = self.tally.stubs[0] + self.tally.stubs[1]
         self.spent += self.cells // 16
-        for _ in range(1 + random_below(&self.web.random, stubs)):
+        for _ in range(1 + <int64_t>random_below(&self.web.random, stubs)):
             square += 1
             while self.web.room[square] != 1:
                 square += 1

@@ -40,7 +40,7 @@ cdef inline int64_t write_along(Web* web, int32_t* out, int64_t one, int64_t oth
     cdef uint8_t back[129]
     cdef int64_t size = 1 + (one != other), beaten = 0
     cdef uint32_t way = used[one] & -used[one]
-    cdef uint32_t other_way = used[other] ^ (way if one == other else 0)
+    cdef uint32_t other_way = used[other] ^ way * (one == other)
     cdef int k
     for k in range(8):
         jump[1 << k], back[1 << k] = web.step[k], opposite(k)

@@ -71,10 +71,12 @@ def names(const int64_t[:, :] squares, int64_t rows):
             rank, file = rows - squares[i, 0], squares[i, 1] + 1
             while rank:
                 at -= 1
-                out[at], rank = ord("0") + rank % 10, rank // 10
+                out[at] = ord("0") + rank % 10
+                rank //= 10
             while file:
                 at -= 1
-                out[at], file = ord("a") + (file - 1) % 26, (file - 1) // 26
+                out[at] = ord("a") + (file - 1) % 26
+                file = (file - 1) // 26
             at -= 1
             out[at] = ord(" ")
     return text[at + 1:].decode()
