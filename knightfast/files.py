@@ -10,6 +10,7 @@ from typing import Any, TextIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import copied
 from .board import Board, BoardLike, board_of, field_of
 from .errors import InvalidTourError, NoPathError
 from .field import Field
@@ -64,13 +65,19 @@ def _is_npy(path: PathLike) -> bool:
 
 
 def _mapped(path: PathLike) -> NDArray[Any]:
-    """A mapping never unpickles, and allocates nothing on the word of the file's header."""
+    """A mapping never unpickles, and allocates nothing on the word of the file's header.
+
+    It must not outlive the reading, since Windows cannot replace a file that is mapped.
+    """
     try:
         return np.asarray(np.lib.format.open_memmap(path, mode="r"))
-    except OSError:
-        raise
+    except OSError as error:
+        if error.filename:
+            raise
+        # Asked to map past the end of a file, Windows says that it lacks the memory.
+        raise ValueError("it is not a NumPy array of numbers, or is cut short") from None
     except Exception as error:  # a bad header can fail NumPy's parser in any way
-        raise ValueError(f"it is not a NumPy array of numbers ({error})") from None
+        raise ValueError(f"it is not a NumPy array of numbers, or is cut short ({error})") from None
 
 
 def _origin(path: PathLike) -> int:
@@ -81,7 +88,8 @@ def read_marked_board(path: PathLike, piece: PieceLike) -> tuple[Board, Diagram]
     leaper, none = as_piece(piece), np.empty((0, 2), np.intp)
     with blaming(path):
         drawn = Diagram(_mapped(path), none, none) if _is_npy(path) else parse_diagram(_text(path))
-        return Board.from_mask(drawn.blocked, piece=leaper.label), drawn
+        board = Board.from_mask(drawn.blocked, piece=leaper.label)
+        return board, drawn._replace(blocked=board.blocked)
 
 
 def read_board(path: PathLike, *, piece: PieceLike = "knight") -> Board:
@@ -111,7 +119,9 @@ def read_clues(path: PathLike, shape: Shape) -> NDArray[Any]:
         _check_shape(clues, shape)
         if not _origin(path) and np.count_nonzero(clues == 0) > 1:
             raise ValueError("0 is repeated; to count from 1, with 0 for unknown, use --one-based")
-        return np.where(clues < 0, clues, clues - 1) if _origin(path) else clues
+        return (
+            np.where(clues < 0, clues, clues - 1) if _origin(path) else copied(clues, clues.dtype)
+        )
 
 
 def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
@@ -123,7 +133,7 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
             table.refuse(~(table.values >= 0), "is not a cost; inf or '#' marks a blocked square")
             costs = table.values
         _check_shape(costs, shape)
-        return costs
+        return copied(costs, costs.dtype)
 
 
 def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArray[Any]:

@@ -20,7 +20,7 @@ SquaresLike: TypeAlias = SquareLike | Iterable[SquareLike] | NDArray[Any]
 
 _NAME = re.compile(r"([a-z]{1,14})([0-9]{1,20})", re.ASCII | re.IGNORECASE)
 _EXPECTED = "(row, col) in integers or a name like 'e2'"
-_MOST_AXES = 32  # NumPy can make an array with more, but cannot iterate over it
+_MOST_AXES = 32  # NumPy 1 makes no array with more, and NumPy 2 cannot iterate over one
 
 origin = ContextVar("origin", default=0)
 """What messages, text and pictures count from. Only the command line's --one-based changes it."""
@@ -132,8 +132,8 @@ def as_pairs(
         squares = list(squares)
     # Left to itself, NumPy would turn booleans among integers into integers.
     array = np.asarray(squares, dtype=None if hasattr(squares, "__array__") else object)
-    if array.ndim > _MOST_AXES:
-        raise ValueError(f"{name} must be squares, not lists nested {array.ndim} deep")
+    if array.ndim + (array.dtype == object) > _MOST_AXES:
+        raise ValueError(f"{name} must be squares, not lists nested {_MOST_AXES} or more deep")
     check_storage(array.size // 2, f"the array of {name}", "split it into smaller ones")
     if array.size == 0 and (array.ndim == 1 or array.shape[-1] == 2):
         return np.empty(array.shape if array.ndim > 1 else (0, 2), np.int64)

@@ -99,7 +99,8 @@ def _backdrop(record: Record, look: Look, samples: int) -> Scene:
 
 
 def _is_shown(scene: Scene, squares: NDArray[Any]) -> NDArray[np.bool_]:
-    inside = (squares >= scene.corner) & (squares < np.add(scene.corner, scene.shape))
+    stop = np.add(scene.corner, scene.shape, dtype=np.int64)
+    inside = (squares >= scene.corner) & (squares < stop)
     return np.asarray(inside[:, 0] & inside[:, 1])
 
 
@@ -109,7 +110,7 @@ def _is_numbered(scene: Scene) -> bool:
 
 def _add_ends(scene: Scene, record: Record) -> None:
     ends = np.concatenate([record.squares[-1:, :], record.squares[:1, :]])
-    last, first = map(tuple, (ends - np.array(scene.corner)).tolist())
+    last, first = map(tuple, (ends - np.array(scene.corner, np.int64)).tolist())
     shown = _is_shown(scene, ends)
     scene.ends = [end for end, x in zip([(last, END), (first, START)], shown, strict=True) if x]
     scene.closing = [last, first] if record.closed and shown.any() else []

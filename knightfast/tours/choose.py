@@ -1,6 +1,6 @@
 """The one place that picks an engine for a tour. totals.py does so for counts and lists."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from .conditions import check_met
 from .construct import Constructed, pattern, why_not_constructed
 from .padded import Padded, check_searchable
 from .question import NO_CONDITIONS, Question, shape_of
-from .search import complete, exact, general, repair, symmetric, warnsdorff
+from .search import complete, exact, general, repair, sat, symmetric, warnsdorff
 from .search.longest import search as search_longest
 from .stored import Stored
 
@@ -25,6 +25,11 @@ _SECTORS = 8  # that are tried on a larger board before the exact search is set 
 
 def solve(asked: Question, method: str, seed: int | None, watch: Watch) -> Constructed | Stored:
     """A tour; or `NoTourError`, on a proof; or whatever `watch` raises."""
+    with sat.missed(asked.field.free) if method == "auto" else nullcontext():
+        return _solve(asked, method, seed, watch)
+
+
+def _solve(asked: Question, method: str, seed: int | None, watch: Watch) -> Constructed | Stored:
     if method == "construct" and (obstacle := why_not_constructed(asked, seed)):
         raise ValueError(f"method='construct' {obstacle}; use method='auto'")
     if asked.is_plain:

@@ -37,8 +37,8 @@ class Graph:
         return found
 
     def vertices_at(self, squares: NDArray[np.integer]) -> NDArray[np.int64]:
-        rows, cols = squares.T
-        return self.vertices(self.padded.origin + rows * np.int64(self.padded.stride) + cols)
+        rows, cols = squares.astype(np.int64).T
+        return self.vertices(self.padded.origin + rows * self.padded.stride + cols)
 
     def vertex(self, square: Square) -> int:
         return int(self.vertices(np.array([self.padded.place(square)]))[0])

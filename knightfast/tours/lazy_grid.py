@@ -103,9 +103,8 @@ class LazyGrid:
             if isinstance(key, slice):
                 span = range(side)[key]
                 check_storage(len(span), "this window", "take a smaller one")
-                picks.append(
-                    np.arange(len(span)) * (span.step if len(span) > 1 else 1) + span.start
-                )
+                step = span.step if len(span) > 1 else 1
+                picks.append(np.arange(len(span), dtype=np.int64) * step + span.start)
                 continue
             try:
                 picks.append(as_indices(key, side, f"axis {axis}, of size {side}"))

@@ -119,8 +119,11 @@ class Tour(Saveable):
         `out` is a C-contiguous int32 or int64 array of the board's shape.
 
         >>> import numpy as np
-        >>> Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]).to_array(np.empty((3, 3), "i8"))[1]
-        array([ 5, -1,  1])
+        >>> ring = Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]])
+        >>> print(ring.to_array(np.empty((3, 3), np.int64)))
+        [[ 0  3  6]
+         [ 5 -1  1]
+         [ 2  7  4]]
         """
         rows, cols = shape_of(self._field)
         threads = min(thread_count(workers), rows)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from .count import backtracking, frontier, route
 from .graph import Graph
 from .padded import Padded, check_searchable
 from .question import Question, pair
-from .search import complete, exact
+from .search import complete, exact, sat
 from .search.exact import ExactSearch
 from .stored import Stored
 
@@ -70,9 +70,10 @@ def _searched_count(question: Question, limit: int | None, advance: Advance, wat
         known = choose.solve(question, "auto", None, watch).squares(range(question.field.free))
         search.kernel.follow(search.graph.vertices_at(known))
     turns, reported = complete.tally(search, 2**63 if limit is None else limit, watch), 0
-    while (total := next(turns)) is None:
-        advance(search.kernel.total - reported)
-        reported = search.kernel.total
+    with sat.missed(question.field.free) if question.conditions.clues else nullcontext():
+        while (total := next(turns)) is None:
+            advance(search.kernel.total - reported)
+            reported = search.kernel.total
     return total
 
 

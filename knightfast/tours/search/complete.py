@@ -27,6 +27,8 @@ def _decisions(search: ExactSearch) -> int:
 def _solver(search: ExactSearch) -> sat.Solver | None:
     if search.graph.size > sat.MOST_SQUARES or search.options > 8 * sat.MOST_OPTIONS:
         return None
+    if not sat.is_installed():
+        return None
     root = ExactSearch(search.asked, search.graph, 0, search.watch)
     is_open = root.kernel.run(0, 1) is None
     return sat.Solver(root) if is_open and len(root.kernel.options()) <= sat.MOST_OPTIONS else None
@@ -47,7 +49,7 @@ def turns(asked: Question, padded: Padded, seed: int, watch: Watch) -> Iterator[
         if found is None and turn == _ALONE:
             solver = _solver(search)
         if found is None and solver and (cycle := solver.run()):
-            yield search.tour(np.array(cycle))
+            yield search.tour(np.array(cycle, np.int64))
         if found is False or (solver and solver.exhausted):
             raise rules.exhausted(asked)
         yield None

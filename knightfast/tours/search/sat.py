@@ -10,6 +10,7 @@ It begins from what the exact search deduces before its first decision.
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import combinations, islice
 
 from .exact import ExactSearch
@@ -25,6 +26,27 @@ _WORK = 2 * 10**6  # and at most so many times the Booleans, since the solver is
 _CONFLICTS_A_CALL = 150  # about what it costs to take an answer and to call again
 _CLAUSES = 20_000  # added in a turn
 _FEW = 6  # literals, of which every pair gets a clause if only one may be true
+
+
+def is_installed() -> bool:
+    try:
+        import pysat.solvers  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+@contextmanager
+def missed(squares: int) -> Iterator[None]:
+    """Let a timeout say so, where the solver would have had turns."""
+    try:
+        yield
+    except TimeoutError as error:
+        if squares <= MOST_SQUARES and not is_installed():
+            error.args = (
+                f"{error}, and the SAT solver might help: pip install python-sat (PySAT)",
+            )
+        raise
 
 
 class Solver:

@@ -71,7 +71,8 @@ class _Sector:
         self.pinned: set[Square] = set()
         self.mask = np.empty(self.shape, np.bool_)  # true outside
         for part in parts(self.shape, watch):
-            y, x = (2 * np.arange(s.start, s.stop) + 1 - self.shape[k] for k, s in enumerate(part))
+            lines = (np.arange(span.start, span.stop, dtype=np.int64) for span in part)
+            y, x = (2 * line + 1 - side for line, side in zip(lines, self.shape, strict=True))
             outside = self.mask[part]
             outside[:] = self.field.blocked[part]
             if self.is_tall:
