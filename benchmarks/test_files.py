@@ -27,7 +27,7 @@ def test_writing(score, tmp_path, suffix, options):
     times = score.time(
         lambda: kf.tour(2000).save(ours), partial(np.savetxt, theirs, grid, **options)
     )
-    assert ours.read_text().split() == theirs.read_text().split()
+    assert ours.read_text("utf-8").split() == theirs.read_text("utf-8").split()
     score.faster(
         "files", f"Writing 2000×2000 as `.{suffix}`", times[0], "`np.savetxt`", times[1], 8
     )
@@ -56,7 +56,7 @@ def test_verifying_json(score, tmp_path):
 def test_a_false_claim(score, tmp_path):
     board = {"shape": [30000, 30000], "blocked": [[1, 1]]}
     claim = {"format_version": 1, "kind": "tour", "board": board, "squares": [[0, 0]]}
-    (false := tmp_path / "false.json").write_text(json.dumps(claim))
+    (false := tmp_path / "false.json").write_text(json.dumps(claim), "utf-8")
     kf.tour(8).save(true := tmp_path / "true.json")
     calls = partial(command, "verify", false, status=1), partial(command, "verify", true)
     ours, theirs = score.time(*calls)
@@ -68,11 +68,13 @@ def test_a_false_claim(score, tmp_path):
 def test_moves(score, tmp_path, side):
     board, path = kf.Board(side), tmp_path / "cases.txt"
     pairs = np.random.default_rng(0).integers(side, size=(10**6, 2, 2)).tolist()
-    path.write_text("".join(f"{board.name(start)} {board.name(goal)}\n" for start, goal in pairs))
+    path.write_text(
+        "".join(f"{board.name(start)} {board.name(goal)}\n" for start, goal in pairs), "utf-8"
+    )
 
     def loop():
         out = io.StringIO()
-        for start, goal in map(str.split, path.read_text().splitlines()):
+        for start, goal in map(str.split, path.read_text("utf-8").splitlines()):
             moves = kf.distance(board, start, goal)
             print(f"To get from {start} to {goal} takes {moves} knight moves.", file=out)
         return out.getvalue()

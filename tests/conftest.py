@@ -1,3 +1,4 @@
+import os
 import shlex
 import signal
 from pathlib import Path
@@ -21,6 +22,9 @@ settings.load_profile("quick")
 # A shell starts a job in the background with SIGINT ignored. The tests of Ctrl-C need it heard,
 # here and in the commands that they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The commands that the tests start would print other packages' warnings about encodings.
+os.environ["PYTHONWARNINGS"] = "ignore::EncodingWarning"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def _lines(name):
-    text = (Path(__file__).parent / "data" / name).read_text()
+    text = (Path(__file__).parent / "data" / name).read_text("utf-8")
     return [json.loads(line) for line in text.splitlines()]
 
 

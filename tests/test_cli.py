@@ -31,7 +31,9 @@ def buffered_output(monkeypatch):
 
 
 def piped(line, text):
-    done = subprocess.run([*COMMAND, *line.split()], input=text, capture_output=True, text=True)
+    done = subprocess.run(
+        [*COMMAND, *line.split()], input=text, capture_output=True, encoding="utf-8"
+    )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -79,7 +81,7 @@ def test_json_can_be_piped_to_verify():
     )
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
 @pytest.mark.parametrize("line", ["tour 8 >/dev/full", "tour 8 >&-", "moves <&-"])
 def test_broken_standard_streams(line):
     done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
@@ -117,7 +119,9 @@ def test_counting_from_one(run):
     for name in "t.npy", "t.json", "t.svg":
         run(f"{line} -o {name}")
     tour = kf.read_tour("t.json")
-    assert (np.load("t.npy") == tour.grid).all() and Path("t.svg").read_text() == tour.svg(first=1)
+    assert (np.load("t.npy") == tour.grid).all() and Path("t.svg").read_text("utf-8") == tour.svg(
+        first=1
+    )
     assert "valid closed" in run("verify t.npy --one-based --board in.txt")
     assert "(0, 9) is off" in run("path 8 0,9 1,1 --one-based", status=2)
     assert "step 2 is illegal" in run("tour 8 --prefix a1,a2 --one-based", status=1)
@@ -134,14 +138,14 @@ def test_conditions(run):
         f"{longest}\n"
     )
     run("tour 6 --style line --animate 2 -o t.svg")
-    assert Path("t.svg").read_text() == kf.tour(6).svg(style="line", animate=2)
+    assert Path("t.svg").read_text("utf-8") == kf.tour(6).svg(style="line", animate=2)
 
 
 def test_marks_costs_and_traces(run):
     assert run("path in.txt", "S..\n..E\n.G.") in ("a3 c2\n", "a3 b1\n")
     assert run("path in.txt c1", "K..\n..#\n...") == "a3 b1 c3 a2 c1\n"
     assert run("map in.txt") == run("map in.txt a3")
-    Path("costs.csv").write_text("1,1,1\n1,1,9\n1,0.5,1")
+    Path("costs.csv").write_text("1,1,1\n1,1,9\n1,0.5,1", "utf-8")
     assert run("path 3 a3 c1 --costs costs.csv", note="costs 3.5") == "a3 b1 c3 a2 c1\n"
     assert run("map in.txt --costs costs.csv") == "   0 4.5 1.5\n 2.5 inf   *\n 5.5 0.5 3.5\n"
     expected = kf.cost_map(np.loadtxt("costs.csv", delimiter=","), "a3")
@@ -178,14 +182,14 @@ def test_saved_tours_load_and_verify(run, monkeypatch, piece_size):
         assert run(f"verify {name}", note="1 hole") == "valid closed tour of 7x7, 48 squares\n"
     for grid in np.loadtxt("t.txt"), np.loadtxt("t.CSV", delimiter=","), np.load("t.npy"):
         assert (grid == tour.grid).all()
-    assert json.loads(Path("t.json").read_text()) == {
+    assert json.loads(Path("t.json").read_text("utf-8")) == {
         "format_version": 1,
         "kind": "tour",
         "board": {"shape": [7, 7], "blocked": [[3, 3]]},
         "piece": "knight",
         "squares": tour.squares.tolist(),
     }
-    assert run("tour in.txt --closed --format json") == Path("t.json").read_text()
+    assert run("tour in.txt --closed --format json") == Path("t.json").read_text("utf-8")
     assert run("tour in.txt --closed") == f"{tour}\n"
 
 
@@ -302,7 +306,7 @@ def test_a_failure_is_one_line_and_a_status(run, line, text, status, words):
     ],
 )
 def test_bad_json(run, text, words):
-    Path("t.json").write_text(text)
+    Path("t.json").write_text(text, "utf-8")
     assert words in run("verify t.json", status=2)
 
 
@@ -330,7 +334,7 @@ def test_a_failed_run_leaves_the_file_as_it_was(run, monkeypatch):
     run("tour 4 -o in.txt", "precious", status=1)
     monkeypatch.setattr(writing, "write", write_some)
     run("tour 8 -o in.txt", status=130)
-    assert os.listdir() == ["in.txt"] and Path("in.txt").read_text() == "precious"
+    assert os.listdir() == ["in.txt"] and Path("in.txt").read_text("utf-8") == "precious"
 
 
 @posix_only
@@ -395,12 +399,12 @@ def test_an_internal_error_is_no_proof(run, monkeypatch):
     "program", [["-m", "knightfast"], ["bin/knightfast"]], ids=["-m", "script"]
 )
 def test_failures_during_start_up(tmp_path, monkeypatch, numpy, status, words, program):
-    (tmp_path / "numpy.py").write_text(numpy)
+    (tmp_path / "numpy.py").write_text(numpy, "utf-8")
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin" / "knightfast").write_text("from knightfast.cli import main")
+    (tmp_path / "bin" / "knightfast").write_text("from knightfast.cli import main", "utf-8")
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{Path(kf.__file__).parent.parent}")
     line = [sys.executable, *program, "tour", "8"]
-    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (status, f"knightfast: {words}\n")
 
 

@@ -56,7 +56,7 @@ def test_shell_examples(block):
         line, _, expected = example.partition("\n")
         if ".png" in line:
             pytest.importorskip("matplotlib")
-        done = subprocess.run(command + line, shell=True, capture_output=True, text=True)
+        done = subprocess.run(command + line, shell=True, capture_output=True, encoding="utf-8")
         assert done.stdout + done.stderr == expected
 
 

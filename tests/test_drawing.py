@@ -64,7 +64,7 @@ import knightfast
 print(knightfast.tour(5).svg()[:4])
 knightfast.tour(5).plot()
 """
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
     assert done.stdout == "<svg\n" and "'plot' extra" in done.stderr.splitlines()[-1]
 
 

@@ -212,15 +212,15 @@ def test_a_line_that_may_be_data_is_not_dropped(text, line, run):
     ],
 )
 def test_a_tour_that_is_understood_and_wrong(text, options, words, run):
-    Path("ring.txt").write_text("...\n.#.\n...")
+    Path("ring.txt").write_text("...\n.#.\n...", "utf-8")
     assert words in run(f"verify in.txt {options}", text, 1)
 
 
 def test_a_board_settles_the_holes(run):
-    Path("ring.txt").write_text("...\n.#.\n...")
+    Path("ring.txt").write_text("...\n.#.\n...", "utf-8")
     for text in RING, RING.replace(".", "0"), "a3 c2 a1 b3 c1 a2 c3 b1 a3":
         assert run("verify in.txt --board ring.txt", text).startswith("valid closed")
-    Path("inset.txt").write_text("#####\n#....\n#....\n#....")
+    Path("inset.txt").write_text("#####\n#....\n#....\n#....", "utf-8")
     for first in 1, 2:
         assert "4x5" in run("verify in.txt --board inset.txt", each("({}, {})", PAIRS + first))
     assert "3x4" in run("verify in.txt", PLAIN.replace("12", "-1"), note="1 hole")
@@ -357,7 +357,7 @@ def test_many_moves_are_answered_up_to_a_fault(run, capsys):
             f"To get from {a} to {b} takes {n} knight moves.\n" for (a, b), n in lines
         )
         assert run(f"moves in.txt --board 400 {flag}", text) == answers
-    Path("in.txt").write_text(f"{named}\na1 a401\n{named}")
+    Path("in.txt").write_text(f"{named}\na1 a401\n{named}", "utf-8")
     assert cli.main(["moves", "in.txt", "--board", "400", "--bare"]) == 2
     out, err = capsys.readouterr()
     assert list(map(int, out.split())) == expected and "line 9001: goal" in err
@@ -390,9 +390,9 @@ def test_every_writer_is_read_back(tmp_path_factory, tour, suffix):
     with np.printoptions(threshold=999):
         texts = str(tour), str(tour.grid), " ".join(tour.names()), str(list(tour))
     for written in texts:
-        text.write_text(written)
+        text.write_text(written, "utf-8")
         assert kf.read_tour(text, board=board) == tour
-    text.write_text("\n".join(picture(board)))
+    text.write_text("\n".join(picture(board)), "utf-8")
     assert kf.read_board(text, piece=board.piece) == board
 
 
@@ -427,7 +427,7 @@ def test_large_files(tmp_path, monkeypatch):
         for name in "t.json", "t.csv", "t.txt":
             tour.save(tmp_path / name)
             assert kf.read_tour(tmp_path / name) == tour
-        (tmp_path / "names").write_text("\n".join(tour.names()))
+        (tmp_path / "names").write_text("\n".join(tour.names()), "utf-8")
         assert kf.read_tour(tmp_path / "names", board=tour.board) == tour
 
 
@@ -447,7 +447,7 @@ def test_other_encodings_are_told_how_to_save(command, encoding, run):
 def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys):
     rng, path = random.Random(0), str(tmp_path / "in.txt")
     texts = [layout["text"] for layout in known.LAYOUTS]
-    texts.append((Path(__file__).parent / "data" / "camel-v1.json").read_text())
+    texts.append((Path(__file__).parent / "data" / "camel-v1.json").read_text("utf-8"))
     slips = [*'019.#-,;|[](){}"\t\n ²٣xS', "", "9" * 30, "1e999", "nan", "->", "a1", "\n\n1"]
     commands = [["verify", path], ["verify", path, "--board", "3x4"], ["map", path, "a1"]]
     commands += [["moves", path], ["count", "3x4", "--clues", path]]

@@ -44,6 +44,14 @@ HOPELESS = {"board": (3, 101), "start": (0, 2), "end": (2, 2)}
 UNSOLVED = kf.Board(28, piece=(4, 7))
 
 
+@pytest.fixture(autouse=True)
+def no_collections():
+    """Hypothesis runs Python at each collection, where a KeyboardInterrupt would be swallowed."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 @pytest.mark.parametrize(
     "call",
     [
@@ -80,12 +88,13 @@ def interrupt(call):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: kf.tour(**HOPELESS, method="warnsdorff", timeout=None),
-        lambda: kf.tour(10000, seed=1),
-        lambda: kf.count_tours(8),
-        lambda: kf.count_tours(8, closed=True, workers=2),
-        lambda: kf.count_tours(8, workers=2, max_memory=0),
-        lambda: kf.count_tours(60, workers=2),
+        # The timeouts turn a Ctrl-C that is lost into a failure, and not a hang.
+        lambda: kf.tour(**HOPELESS, method="warnsdorff", timeout=60),
+        lambda: kf.tour(10000, seed=1, timeout=60),
+        lambda: kf.count_tours(8, timeout=60),
+        lambda: kf.count_tours(8, closed=True, workers=2, timeout=60),
+        lambda: kf.count_tours(8, workers=2, max_memory=0, timeout=60),
+        lambda: kf.count_tours(60, workers=2, timeout=60),
     ],
 )
 def test_ctrl_c_stops_a_tour_search(call):
@@ -94,6 +103,7 @@ def test_ctrl_c_stops_a_tour_search(call):
 
 def test_ctrl_c_works_through_the_solver_and_after_it(monkeypatch):
     """Left to itself, PySAT would take the signal, raise its own error and leave it blocked."""
+    pytest.importorskip("pysat")
     run, turns = sat.Solver.run, []
 
     def signalled(solver):
@@ -172,7 +182,7 @@ def kernel_calls():
         "exact set-up": exact,
         "exact": partial(exact().run, 1, 1),
         "turn": partial(loop.turn, graph.image((0, 1))),
-        "guide": partial(loop.follow, np.arange(graph.size)),
+        "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int64)),
         "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
@@ -185,7 +195,7 @@ def kernel_calls():
         ),
         "parts": partial(obstacles.parts, padded.free, padded.links, *web[4:], -1, True, unlimited),
         "twins": partial(obstacles.twins, padded.links, padded.steps, -1, unlimited),
-        "squares at": partial(patchwork.squares_at, np.arange(10**5)),
+        "squares at": partial(patchwork.squares_at, np.arange(10**5, dtype=np.int64)),
         "numbers at": partial(patchwork.numbers_at, *np.zeros((2, 10**5), np.int64)),
         "by midpoint": partial(
             by_midpoint, graph.moves, padded.squares(graph.places), 0, unlimited
@@ -230,10 +240,8 @@ def kernel_calls():
     }
 
 
-def test_every_kernel_polls(kernel_calls, request):
+def test_every_kernel_polls(kernel_calls):
     """No Python runs between the signal and the kernel, so only the kernel's poll can raise."""
-    gc.disable()  # a collection runs Python, which would swallow the signal
-    request.addfinalizer(gc.enable)
     for name, call in kernel_calls.items():
         with pytest.raises(KeyboardInterrupt) as caught:
             list(map(operator.call, [_thread.interrupt_main, call]))

@@ -1,9 +1,11 @@
 """What users stored with a released version must load, whole, as the same thing."""
 
+import io
 import json
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import knightfast as kf
@@ -14,15 +16,21 @@ from . import checker, released
 from .strategies import sweep
 
 DATA = Path(__file__).parent / "data"
-FIRST = json.loads((DATA / "571fc22.json").read_text())
+FIRST = json.loads((DATA / "571fc22.json").read_text("utf-8"))
 QUICK = {"random 0", "6x6", "7x7"}
+
+
+class AnyNumPy(pickle.Unpickler):
+    """The files hold NumPy 2's arrays, whose module NumPy 1 knows by another name."""
+
+    def find_class(self, module, name):
+        is_old = np.__version__.startswith("1.")
+        return super().find_class(module.replace("numpy._", "numpy.") if is_old else module, name)
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.pickle")), ids=lambda path: path.stem)
 def test_released_pickles_load_as_the_same_things(path):
-    if path.stem.endswith("protocol-5"):
-        pytest.importorskip("numpy", "2", reason="NumPy 1 cannot load NumPy 2's arrays from these")
-    things = pickle.loads(path.read_bytes())
+    things = AnyNumPy(io.BytesIO(path.read_bytes())).load()
     for loaded in things, pickle.loads(pickle.dumps(things)):
         assert {name: released.described(x) for name, x in loaded.items()} == FIRST["pickles"]
 

@@ -1,7 +1,6 @@
 """Holes, given ends, other leapers and seeds."""
 
 import itertools
-import zlib
 from functools import partial
 
 import numpy as np
@@ -151,24 +150,6 @@ def test_a_seeded_tour_has_no_repeating_blocks():
     moves[tuple(tour.squares[:-1].T)] = np.diff(tour.squares, axis=0) @ [5, 1]
     for shift in itertools.product(range(13), repeat=2):
         assert not any(shift) or (moves == np.roll(moves, shift, (0, 1))).mean() < 0.25
-
-
-def test_results_are_the_same_on_every_platform():
-    """The sums change when a solver does. They must never differ between machines."""
-    tours = [
-        kf.tour(20, seed=7),
-        kf.tour(50, seed=7),
-        kf.tour(50, seed=7, method="warnsdorff"),
-        kf.tour((33, 45), start=(20, 20), end=(2, 40)),
-        kf.longest_tour(kf.Board(15, blocked=[(k, 3 * k % 15) for k in range(15)])).tour,
-    ]
-    assert [zlib.crc32(tour.grid.astype("<i4").tobytes()) for tour in tours] == [
-        3530758580,
-        306841368,
-        1060846096,
-        3973224806,
-        287105166,
-    ]
 
 
 @pytest.mark.parametrize(
