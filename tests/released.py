@@ -1,11 +1,15 @@
-"""What the first release (571fc22) made, so that later ones can be held to it.
+"""What each release made, so that later ones can be held to it.
 
-The files in data/ were written by running this module's functions on that release.
+The files in data/ that bear a release's name were written by running this module on that release.
 """
 
 import hashlib
 import itertools
+import json
+import pickle
 import random
+import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -35,6 +39,69 @@ def described(thing):
     if isinstance(thing, Exception):
         return [type(thing).__name__, str(thing)]
     return [repr(thing), digest([thing[:100, :100], thing[-100:, -100:]])]
+
+
+def fully_described(thing):
+    """Likewise, with what the second release (3540d52) added."""
+    if isinstance(thing, kf.Terrain):
+        return [*described(thing.board), repr(thing.costs.tolist())]
+    if isinstance(thing, kf.LongestTour):
+        return [*described(thing.tour), thing.bound, digest([thing.skipped])]
+    if isinstance(thing, kf.ShortestPath):
+        return [*described(thing), thing.cost, thing.explored is None or digest([thing.explored])]
+    return described(thing)
+
+
+def results():
+    """One of every kind that can be pickled."""
+    holes, costs = kf.Board((9, 8), blocked=["c3", "d3"]), np.arange(42).reshape(6, 7) % 5 / 2
+    costs[2, 2] = np.inf
+    huge = kf.tour(10**9, start=(7, 10**8), closed=True)
+    errors = kf.NoTourError, kf.NoPathError, kf.InvalidTourError, kf.BoardTooLargeError
+    return {
+        "board": holes,
+        "board with no edges": kf.Board(None, piece=(3, 8)),
+        "terrain": kf.Terrain(costs, piece="horse"),
+        "path": kf.shortest_path(holes, "a1", "h9"),
+        "path with no edges": kf.shortest_path(None, (-(2**59), 0), (9 - 2**59, 5)),
+        "traced path": kf.shortest_path(holes, "a1", "h9", method="astar", trace=True),
+        "cheapest path": kf.cheapest_path(costs, "a1", "g6"),
+        "listed path": next(kf.all_shortest_paths(8, "a1", "h8")),
+        "constructed tour": kf.tour((20, 31), start=(3, 3), end=(17, 30), method="construct"),
+        "reversed tour": kf.tour((4, 20), end=(3, 7), method="construct"),
+        "huge tour": huge,
+        "searched tour": kf.tour(holes, closed=True, seed=1),
+        "zebra's tour": kf.tour(kf.Board(10, piece="zebra")),
+        "leaper's tour": kf.tour(kf.Board((4, 5), piece=(0, 1))),
+        "puzzle": kf.tour(8, clues={"g7": 47, "b2": 57}),
+        "symmetric tour": kf.tour(10, closed=True, symmetry="quarter-turn"),
+        "listed tour": next(kf.all_tours(5)),
+        "checked tour": kf.Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]),
+        "longest tour": kf.longest_tour(7, closed=True),
+        "huge longest tour": kf.longest_tour(10**6),
+        "lazy grid": huge.lazy_grid,
+        "stored lazy grid": kf.tour(holes).lazy_grid,
+    } | {error.__name__: error("the reason") for error in errors}
+
+
+def write(folder, release):
+    """Pickles of every result, and files of those that can be saved."""
+    things = results()
+    for protocol in 2, 5:
+        (folder / f"{release}-protocol-{protocol}.pickle").write_bytes(
+            pickle.dumps(things, protocol)
+        )
+    (folder / release).mkdir()
+    for name, thing in things.items():
+        if isinstance(thing, kf.Tour | kf.ShortestPath) and "huge" not in name:
+            for suffix in ("json", "txt", "csv", "npy")[: 4 if name == "searched tour" else 1]:
+                thing.save(folder / release / f"{file_stem(name)}.{suffix}")
+    found = {"pickles": {name: fully_described(thing) for name, thing in things.items()}}
+    (folder / f"{release}.json").write_text(json.dumps(found, indent=1) + "\n", "utf-8")
+
+
+def file_stem(name):
+    return name.replace("'", "").replace(" ", "-")
 
 
 def colours_allow(shape, start, end):
@@ -93,3 +160,7 @@ SWEEPS = {
     **{f"narrow {short}": (narrow_questions, short) for short in (3, 4, 5)},
     **{f"wide {rows}": (wide_questions, rows) for rows in range(6, 20)},
 }
+
+
+if __name__ == "__main__":
+    write(Path(__file__).parent / "data", sys.argv[1])

@@ -28,11 +28,33 @@ class AnyNumPy(pickle.Unpickler):
         return super().find_class(module.replace("numpy._", "numpy.") if is_old else module, name)
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("*.pickle")), ids=lambda path: path.stem)
-def test_released_pickles_load_as_the_same_things(path):
-    things = AnyNumPy(io.BytesIO(path.read_bytes())).load()
-    for loaded in things, pickle.loads(pickle.dumps(things)):
-        assert {name: released.described(x) for name, x in loaded.items()} == FIRST["pickles"]
+def loaded(release, protocol):
+    return AnyNumPy(
+        io.BytesIO((DATA / f"{release}-protocol-{protocol}.pickle").read_bytes())
+    ).load()
+
+
+@pytest.mark.parametrize("protocol", [2, 5])
+@pytest.mark.parametrize(
+    ("release", "describe"),
+    [("571fc22", released.described), ("3540d52", released.fully_described)],
+)
+def test_released_pickles_load_as_the_same_things(release, describe, protocol):
+    expected = json.loads((DATA / f"{release}.json").read_text("utf-8"))["pickles"]
+    things = loaded(release, protocol)
+    for copy in things, pickle.loads(pickle.dumps(things)):
+        assert {name: describe(thing) for name, thing in copy.items()} == expected
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "3540d52").iterdir()), ids=lambda path: path.name)
+def test_released_files_open_and_are_written_alike(path, tmp_path):
+    (thing,) = [
+        x for name, x in loaded("3540d52", 2).items() if released.file_stem(name) == path.stem
+    ]
+    if isinstance(thing, kf.Tour):
+        assert kf.read_tour(path) == thing
+    thing.save(tmp_path / path.name)
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
 
 
 def test_a_pickle_from_a_later_release_is_refused(monkeypatch):
