@@ -1,6 +1,6 @@
 """Compile the kernels. The package's metadata is in pyproject.toml.
 
-KNIGHTFAST_BOUNDSCHECK=1 builds kernels that check every array index.
+KNIGHTFAST_BOUNDSCHECK=1 builds kernels that check every array index, and assert their invariants.
 """
 
 import os
@@ -24,7 +24,8 @@ class BuildKernels(build_ext):
         # Setting CFLAGS drops Python's own optimisation flag, so it is given here. A multiply and
         # an add must not be fused, since that rounds differently, and so breaks ties differently.
         is_msvc = self.compiler.compiler_type == "msvc"
-        flags = ["/O2", "/fp:precise"] if is_msvc else ["-O3", "-g0", "-ffp-contract=off"]
+        others = ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-variable"]  # left by assertions
+        flags = ["/O2", "/fp:precise"] if is_msvc else others
         for extension in self.extensions:
             extension.extra_compile_args = flags
         super().build_extensions()
@@ -37,6 +38,7 @@ class BuildKernels(build_ext):
 
 def extension(name: str, source: str) -> Extension:
     macros = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
+    macros += [] if CHECKED else [("CYTHON_WITHOUT_ASSERTIONS", "1")]
     return Extension(name, [source], define_macros=macros, py_limited_api=STABLE_ABI)
 
 
@@ -50,8 +52,8 @@ def keep_the_last_build() -> None:
 
 
 kernels = [
-    extension(f"knightfast._kernels.{source.stem}", source.as_posix())
-    for source in sorted(Path("src_pyx").glob("*.pyx"))
+    extension(f"knightfast._kernels.{source.parent.name}.{source.stem}", source.as_posix())
+    for source in sorted(Path("src_pyx").glob("*/*.pyx"))
 ]
 if not kernels:
     raise SystemExit("src_pyx/ has no kernels: this source tree is incomplete")

@@ -5,12 +5,12 @@ from functools import partial
 import pytest
 
 import knightfast as kf
-from knightfast.board import field_of
+from knightfast._core.stopping import unlimited
+from knightfast.board import geometry_of
 from knightfast.tours.graph import Graph
 from knightfast.tours.padded import Padded
 from knightfast.tours.question import ask
 from knightfast.tours.search.exact import ExactSearch
-from knightfast.watch import unlimited
 from tests.checker import check_tour
 
 from . import boards, peers
@@ -51,8 +51,8 @@ def test_holes(score):
 
 def test_memory_of_the_exact_search(score):
     def decide():
-        padded = Padded(field_of(300), unlimited)
-        question = ask(padded.field, None, None, False)
+        padded = Padded(geometry_of(300), unlimited)
+        question = ask(padded.geometry, None, None, False)
         ExactSearch(question, Graph(padded), 0, unlimited).kernel.run(1, 1)
 
     score.record(

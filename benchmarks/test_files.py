@@ -60,7 +60,7 @@ def test_a_false_claim(score, tmp_path):
     kf.tour(8).save(true := tmp_path / "true.json")
     calls = partial(command, "verify", false, status=1), partial(command, "verify", true)
     ours, theirs = score.time(*calls)
-    work = "`verify` on a JSON that claims 30000×30000"
+    work = "`verify` on a JSON that from_files 30000×30000"
     score.relative("files", work, ours, "a tour of 8×8", theirs, 2)
 
 

@@ -7,17 +7,17 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .adjacency import adjacency
-from .arguments import Integer, integer_pair, is_integer, show
-from .arrays import copied, equal, parts
+from ._core.arguments import Integer, integer_pair, is_integer, show
+from ._core.arrays import copied, equal, parts
+from ._core.geometry import Geometry
+from ._core.links import adjacency
+from ._core.pieces import KNIGHT, PieceLike, as_piece
+from ._core.squares import Shape, Square, SquareLike, as_square, as_squares, square_name
 from .drawing import Drawable
 from .errors import MAX_COORDINATE, MAX_SIDE, BoardTooLargeError, check_storage
-from .field import Field
 from .formats.diagrams import parse_diagram
 from .formats.record import Record
 from .pickling import reduced
-from .pieces import KNIGHT, PieceLike, as_piece
-from .squares import Shape, Square, SquareLike, as_square, as_squares, square_name
 
 SizeLike: TypeAlias = "Integer | Sequence[Integer] | None"
 BoardLike: TypeAlias = "Board | SizeLike"
@@ -69,14 +69,14 @@ class Board(Drawable):
     ((6, 4), 'e2')
     """
 
-    __slots__ = ("__weakref__", "_field")
+    __slots__ = ("__weakref__", "_geometry")
 
     def __init__(
         self, size: SizeLike, *, blocked: Iterable[SquareLike] = (), piece: PieceLike = "knight"
     ) -> None:
         shape, leaper = _as_shape(size), as_piece(piece)
         mask = _as_mask(shape, blocked) if type(blocked) is not tuple or blocked else None
-        self._field = Field(shape, leaper, mask)
+        self._geometry = Geometry(shape, leaper, mask)
 
     @classmethod
     def from_mask(cls, blocked: ArrayLike, *, piece: PieceLike = "knight") -> Self:
@@ -92,7 +92,7 @@ class Board(Drawable):
             raise TypeError("blocked must hold numbers or booleans; for text, use Board.from_text")
         # A boolean view of other bytes may hold any value, and the kernels need 0 or 1.
         values = cells.view(np.uint8) if cells.dtype == np.bool_ else cells
-        board._field = Field(board.shape, board._field.piece, copied(values, np.bool_))
+        board._geometry = Geometry(board.shape, board._geometry.piece, copied(values, np.bool_))
         return board
 
     @classmethod
@@ -109,25 +109,25 @@ class Board(Drawable):
     @property
     def shape(self) -> Shape | None:
         """`(rows, cols)`, or `None` for a board with no edges."""
-        return self._field.shape
+        return self._geometry.shape
 
     @property
     def piece(self) -> str | tuple[int, int]:
         """The piece's name if it has one, or else its leap `(a, b)` with a <= b."""
-        return self._field.piece.label
+        return self._geometry.piece.label
 
     @property
     def blocked(self) -> NDArray[np.bool_]:
         """A read-only array, true where blocked. With no edges, its shape is (0, 0)."""
-        return self._field.blocked
+        return self._geometry.blocked
 
     def square(self, name: SquareLike) -> Square:
         """The `(row, col)` of a name such as "e2"."""
-        return as_square(self._field.shape, name, "square")
+        return as_square(self._geometry.shape, name, "square")
 
     def name(self, square: SquareLike) -> str:
         """The algebraic name of a square."""
-        return square_name(self._field.shape, self.square(square))
+        return square_name(self._geometry.shape, self.square(square))
 
     def moves(self, square: SquareLike) -> list[Square]:
         """The free squares one move from a free one, in order.
@@ -135,30 +135,30 @@ class Board(Drawable):
         >>> Board(8, blocked=["b3"]).moves("a1")
         [(6, 2)]
         """
-        field = self._field
-        source = field.free_square(square, "square")
+        geometry = self._geometry
+        source = geometry.free_square(square, "square")
         return [
             other
-            for other in field.neighbours(source)
-            if field.leg_is_free(source, other) and max(map(abs, other)) <= MAX_COORDINATE
+            for other in geometry.neighbours(source)
+            if geometry.leg_is_free(source, other) and max(map(abs, other)) <= MAX_COORDINATE
         ]
 
     def adjacency(self) -> Any:
         """A `scipy.sparse.csr_array` over `row * cols + col`, with 1.0 for each move."""
-        return adjacency(self._field)
+        return adjacency(self._geometry)
 
     def _record(self) -> Record:
-        return Record("board", self._field)
+        return Record("board", self._geometry)
 
     def _bits(self) -> Iterator[bytes]:
-        if self._field.mask is not None:
-            cells = self._field.mask.reshape(-1)
+        if self._geometry.mask is not None:
+            cells = self._geometry.mask.reshape(-1)
             yield from (np.packbits(cells[part]).tobytes() for part in parts(cells.shape))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        mine, theirs = self._field, other._field
+        mine, theirs = self._geometry, other._geometry
         if (mine.shape, mine.piece, mine.free) != (theirs.shape, theirs.piece, theirs.free):
             return False
         return mine.mask is None or equal(mine.mask, theirs.blocked)
@@ -167,17 +167,17 @@ class Board(Drawable):
         checksum = 0
         for bits in self._bits():
             checksum = zlib.crc32(bits, checksum)
-        return hash((self.shape, self._field.piece, checksum))
+        return hash((self.shape, self._geometry.piece, checksum))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(_unpickle, self.shape, self.piece, b"".join(self._bits()) or None)
 
     def __repr__(self) -> str:
-        field = self._field
-        piece = "" if field.piece == KNIGHT else f", piece={self.piece!r}"
-        if field.mask is None:
+        geometry = self._geometry
+        piece = "" if geometry.piece == KNIGHT else f", piece={self.piece!r}"
+        if geometry.mask is None:
             return f"Board({self.shape}{piece})"
-        return f"<Board {self.shape}{piece}, {field.mask.size - field.free:,} blocked>"
+        return f"<Board {self.shape}{piece}, {geometry.mask.size - geometry.free:,} blocked>"
 
 
 def _unpickle(shape: Shape | None, piece: PieceLike, bits: bytes | None) -> Board:
@@ -186,18 +186,18 @@ def _unpickle(shape: Shape | None, piece: PieceLike, bits: bytes | None) -> Boar
     packed, cells = np.frombuffer(bits, np.uint8), np.empty(shape[0] * shape[1], np.bool_)
     for (span,) in parts(cells.shape):
         cells[span] = np.unpackbits(packed[span.start // 8 :], count=span.stop - span.start)
-    return board_of(Field(shape, as_piece(piece), cells.reshape(shape)))
+    return board_of(Geometry(shape, as_piece(piece), cells.reshape(shape)))
 
 
 def as_board(board: BoardLike) -> Board:
-    return board if isinstance(board, Board) else board_of(Field(_as_shape(board), KNIGHT))
+    return board if isinstance(board, Board) else board_of(Geometry(_as_shape(board), KNIGHT))
 
 
-def field_of(board: BoardLike) -> Field:
-    return board._field if isinstance(board, Board) else Field(_as_shape(board), KNIGHT)
+def geometry_of(board: BoardLike) -> Geometry:
+    return board._geometry if isinstance(board, Board) else Geometry(_as_shape(board), KNIGHT)
 
 
-def board_of(field: Field) -> Board:
+def board_of(geometry: Geometry) -> Board:
     board = object.__new__(Board)
-    board._field = field
+    board._geometry = geometry
     return board

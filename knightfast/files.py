@@ -10,17 +10,17 @@ from typing import Any, TextIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import copied
-from .board import Board, BoardLike, board_of, field_of
+from ._core.arrays import copied
+from ._core.geometry import Geometry
+from ._core.pieces import KNIGHT, Piece, PieceLike, as_piece
+from ._core.squares import Shape, counted
+from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
-from .field import Field
 from .formats.diagrams import Diagram, parse_diagram
 from .formats.lines import is_axis
 from .formats.lists import Listed, is_list, parse_list
 from .formats.tables import EMPTY, Table, parse_table
-from .pieces import KNIGHT, Piece, PieceLike, as_piece
-from .squares import Shape, counted
-from .tours import claims
+from .tours import from_files
 from .tours.checking import Numbers, Verdict, check_grid, judge_grid
 from .tours.question import shape_of
 from .tours.result import Tour
@@ -157,7 +157,7 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
     return grid
 
 
-def _claim(path: PathLike, piece: Piece | None, board: Field | None) -> Tour | Numbers:
+def _claim(path: PathLike, piece: Piece | None, board: Geometry | None) -> Tour | Numbers:
     """A checked tour; or a grid that fits the board, and is still to be checked."""
     shape = shape_of(board) if board else None
     found = _mapped(path) if _is_npy(path) else _text(path)
@@ -168,24 +168,24 @@ def _claim(path: PathLike, piece: Piece | None, board: Field | None) -> Tour | N
         if (inner := documents.only_list(document)) is None:
             stored = documents.stored_tour(document)
             del found, document  # the text is the largest thing held
-            return claims.from_stored(stored, piece, board)
+            return from_files.from_stored(stored, piece, board)
         found = inner
     piece = piece or KNIGHT
     numbers = _numbers_in(found, piece, shape) if isinstance(found, str) else found
     if not isinstance(numbers, Listed) and is_list(numbers, shape):
         numbers = Listed(numbers)
     if isinstance(numbers, Listed):
-        return claims.from_list(numbers, piece, board)
-    return claims.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))
+        return from_files.from_list(numbers, piece, board)
+    return from_files.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))
 
 
-def judge_tour(path: PathLike, piece: Piece | None, board: Field | None) -> Verdict:
+def judge_tour(path: PathLike, piece: Piece | None, board: Geometry | None) -> Verdict:
     """As `read_tour`, without a copy of a valid grid."""
     with blaming(path):
         found = _claim(path, piece, board)
         if isinstance(found, Numbers):
             return judge_grid(found, piece or KNIGHT)
-        return Verdict(shape_of(field_of(found.board)), len(found), found.closed)
+        return Verdict(shape_of(geometry_of(found.board)), len(found), found.closed)
 
 
 def read_tour(path: PathLike, *, piece: PieceLike | None = None, board: BoardLike = None) -> Tour:
@@ -195,12 +195,12 @@ def read_tour(path: PathLike, *, piece: PieceLike | None = None, board: BoardLik
     JSON file names, or the knight. Raises `InvalidTourError` if the tour is wrong, and a plain
     `ValueError` if the layout is not understood.
     """
-    field = None if board is None else field_of(board)
+    geometry = None if board is None else geometry_of(board)
     piece = board.piece if piece is None and isinstance(board, Board) else piece
     leaper = None if piece is None else as_piece(piece)
     with blaming(path):
-        found = _claim(path, leaper, field)
+        found = _claim(path, leaper, geometry)
         if isinstance(found, Numbers):
-            field, source = check_grid(found, leaper or KNIGHT)
-            return Tour(board_of(field), source)
+            geometry, source = check_grid(found, leaper or KNIGHT)
+            return Tour(board_of(geometry), source)
         return found

@@ -7,7 +7,7 @@ Those of the first release name none, and call the same constructors directly: `
 from collections.abc import Callable
 from typing import Any
 
-from .arguments import show
+from ._core.arguments import show
 
 VERSION = 1
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from . import drawing
+from ._core.stopping import Advance
 from .drawing.look import Look
 from .formats import writing
 from .formats.record import Record
-from .watch import Advance
 
 SUFFIXES = writing.SUFFIXES + drawing.SUFFIXES
 

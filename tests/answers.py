@@ -8,6 +8,7 @@ import json
 import random
 import sys
 import tempfile
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def paths(draw):
 def costs(draw):
     for cell in list(COSTS.values()) * 15:
         board = draw.board(6, 24, [0, 0.2], ["knight", "knight", "horse", "zebra"])
-        grid = np.where(board.blocked, np.inf, draw.grid(board.shape, lambda: cell(draw)))  # noqa: B023
+        grid = np.where(board.blocked, np.inf, draw.grid(board.shape, partial(cell, draw)))
         terrain = kf.Terrain(grid, piece=board.piece)
         yield kf.cost_map(terrain, (0, 0))
         for goals in [1] * 8 + [2, 12]:

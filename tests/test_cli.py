@@ -171,9 +171,9 @@ def test_save_writes_what_the_command_does(run):
     assert (np.loadtxt("far.txt", np.int64) == far.squares).all()
 
 
-@pytest.mark.parametrize("piece_size", [1 << 16, 4])
-def test_saved_tours_load_and_verify(run, monkeypatch, piece_size):
-    monkeypatch.setattr(grids, "_PIECE", piece_size)  # 4 splits every row
+@pytest.mark.parametrize("chunk_size", [1 << 16, 4])
+def test_saved_tours_load_and_verify(run, monkeypatch, chunk_size):
+    monkeypatch.setattr(grids, "_CHUNK", chunk_size)  # 4 splits every row
     board = kf.Board(7, blocked=["d4"])
     tour = kf.tour(board, closed=True)
     text = "\n".join("".join(".#"[x] for x in row) for row in board.blocked.tolist())

@@ -13,16 +13,19 @@ import numpy as np
 import pytest
 
 import knightfast as kf
-from knightfast import arrays
-from knightfast._kernels import costs, formula, nearby, numbering, obstacles, strip, survey, ways
-from knightfast._kernels.counting import Backtracker
-from knightfast._kernels.exact import CycleSearch
-from knightfast._kernels.frontier import Sweep
-from knightfast._kernels.longest import Longest
-from knightfast._kernels.order import Order, by_midpoint
-from knightfast._kernels.repair import Repair
-from knightfast._kernels.warnsdorff import Walker
-from knightfast.board import field_of
+from knightfast._core import arrays
+from knightfast._core.stopping import unlimited
+from knightfast._kernels.graphs import strip
+from knightfast._kernels.graphs.backtracking import Backtracker
+from knightfast._kernels.graphs.exact import CycleSearch
+from knightfast._kernels.graphs.frontier import Sweep
+from knightfast._kernels.graphs.order import Order, by_midpoint
+from knightfast._kernels.paths import costs, formula, nearby, path_count
+from knightfast._kernels.tours import length_bounds, numbering, survey
+from knightfast._kernels.tours.longest import Longest
+from knightfast._kernels.tours.repair import Repair
+from knightfast._kernels.tours.warnsdorff import Walker
+from knightfast.board import geometry_of
 from knightfast.cli.workloads import far_apart, random_board
 from knightfast.paths.search import searches
 from knightfast.paths.terrain import searches_of
@@ -34,7 +37,6 @@ from knightfast.tours.padded import Padded
 from knightfast.tours.question import ask
 from knightfast.tours.search import sat
 from knightfast.tours.search.general import loops_for
-from knightfast.watch import unlimited
 
 pytestmark = pytest.mark.filterwarnings("ignore:counting by a sweep")
 
@@ -134,8 +136,8 @@ def test_a_board_stays_usable_after_ctrl_c(workers):
 @pytest.fixture(scope="module")
 def kernel_calls():
     """Each calls one kernel directly, with work for a few polls."""
-    question = ask(field_of(1200), None, None, True)
-    padded = Padded(question.field, unlimited)
+    question = ask(geometry_of(1200), None, None, True)
+    padded = Padded(question.geometry, unlimited)
     graph = Graph(padded)
     fresh, matched, merged = (loops_for(question, padded, 0, unlimited) for _ in range(3))
     assert matched.match() and merged.match() and merged.merge(64)
@@ -152,11 +154,11 @@ def kernel_calls():
         padded.steps,
         padded.size,
     )
-    small = ask(field_of((30, 6)), None, None, True)
-    route = Route(small, Graph(Padded(small.field, unlimited)), unlimited)
+    small = ask(geometry_of((30, 6)), None, None, True)
+    route = Route(small, Graph(Padded(small.geometry, unlimited)), unlimited)
     tour = kf.tour(1200)
     patchwork, vacant = tour._source._patchwork, np.full((1200, 1200), -1, np.int32)
-    paths = searches(field_of(kf.Board(3000, blocked=[(5, 5)])))
+    paths = searches(geometry_of(kf.Board(3000, blocked=[(5, 5)])))
     searcher, tiles = paths._new_searcher, paths._new_tile_searcher
     corners = np.zeros((10**4, 2), np.int64), np.full((10**4, 2), 2999, np.int64)
     batch = *corners, np.full(10**4, -2, np.int64)
@@ -181,7 +183,7 @@ def kernel_calls():
         "numbers": partial(merged.numbers, -1, False),
         "exact set-up": exact,
         "exact": partial(exact().run, 1, 1),
-        "turn": partial(loop.turn, graph.image((0, 1))),
+        "turn": partial(loop.impose_symmetry, graph.image((0, 1))),
         "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int64)),
         "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
@@ -191,10 +193,12 @@ def kernel_calls():
         ),
         "longest": partial(Longest(*web, -1, True, 0, unlimited).run, padded.size, 10**7, 0, True),
         "regions": partial(
-            obstacles.regions, *web[:2], matched.used, matched.room, *web[4:], unlimited
+            length_bounds.regions, *web[:2], matched.used, matched.room, *web[4:], unlimited
         ),
-        "parts": partial(obstacles.parts, padded.free, padded.links, *web[4:], -1, True, unlimited),
-        "twins": partial(obstacles.twins, padded.links, padded.steps, -1, unlimited),
+        "parts": partial(
+            length_bounds.components, padded.free, padded.links, *web[4:], -1, True, unlimited
+        ),
+        "twins": partial(length_bounds.twins, padded.links, padded.steps, -1, unlimited),
         "squares at": partial(patchwork.squares_at, np.arange(10**5, dtype=np.int64)),
         "numbers at": partial(patchwork.numbers_at, *np.zeros((2, 10**5), np.int64)),
         "by midpoint": partial(
@@ -236,7 +240,7 @@ def kernel_calls():
         "costs": partial(real._searcher(False).find, (0, 0), (599, 599)),
         "costs' map": partial(real._searcher(False).into_map, (0, 0)),
         "nearby": partial(nearby.within, corners[0][:1], 99, None, None, padded.moves, False, int),
-        "ways": partial(ways.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
+        "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
 
 
@@ -262,8 +266,10 @@ class Polls:
 
 def test_a_hub_is_charged_for_all_its_edges():
     """The matching's searches pass a vertex with 15,000 edges, thousands of times."""
-    field = field_of(kf.Board((3, 10000), blocked=[(0, 3343), (0, 6494), (1, 6190), (2, 4976)]))
-    graph = Graph(Padded(field, unlimited))
+    geometry = geometry_of(
+        kf.Board((3, 10000), blocked=[(0, 3343), (0, 6494), (1, 6190), (2, 4976)])
+    )
+    graph = Graph(Padded(geometry, unlimited))
     with pytest.raises(TimeoutError):
         CycleSearch(graph.moves, graph.darks, graph.size, False, False, 0, Polls(20)).run(0, 1)
 
@@ -275,7 +281,7 @@ def test_set_up_is_watched(board, monkeypatch):
     """The kernels never poll on so small a board. These polls are from NumPy's four passes."""
     monkeypatch.setattr(arrays, "PART_SIZE", 64)
     with pytest.raises(TimeoutError):
-        choose.solve(ask(field_of(board), None, None, True), "auto", None, Polls(4 * 63))
+        choose.solve(ask(geometry_of(board), None, None, True), "auto", None, Polls(4 * 63))
 
 
 @pytest.mark.parametrize("size", [8, 24])

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO
 
+from .._core.squares import origin
 from ..errors import InvalidTourError, NoPathError, NoTourError
-from ..squares import origin
 from ..startup import Status, complain, complain_of_fault
 from .parser import parse
 

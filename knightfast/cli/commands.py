@@ -10,13 +10,13 @@ from math import prod
 from pathlib import Path
 
 from .. import drawing, files, paths, saving, tours
-from ..board import field_of
+from .._core.squares import counted
+from ..board import geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
 from ..formats import writing
 from ..formats.grids import names, spelt
 from ..formats.record import Record
-from ..squares import counted
 from ..startup import Status, complain
 from . import given, progress
 
@@ -87,9 +87,9 @@ def distance_map(arguments: Namespace) -> None:
 
     def solve() -> Record:
         if arguments.costs is None:
-            return Record("map", field_of(board), grid=paths.distance_map(board, start))
+            return Record("map", geometry_of(board), grid=paths.distance_map(board, start))
         terrain = given.terrain(arguments.costs, board)
-        return Record("map", field_of(terrain.board), grid=paths.cost_map(terrain, start))
+        return Record("map", geometry_of(terrain.board), grid=paths.cost_map(terrain, start))
 
     _output(arguments, solve)
 
@@ -129,7 +129,7 @@ def count(arguments: Namespace) -> None:
 
 
 def verify(arguments: Namespace) -> None:
-    board = None if arguments.board is None else field_of(given.board(arguments))
+    board = None if arguments.board is None else geometry_of(given.board(arguments))
     (rows, cols), size, closed, _ = files.judge_tour(arguments.file, given.piece(arguments), board)
     print(f"valid {'closed' if closed else 'open'} tour of {rows}x{cols}, {_some(size, 'square')}")
     if board is None and size < rows * cols:

@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import files
-from ..arguments import show
-from ..board import Board, field_of
+from .._core.arguments import show
+from .._core.pieces import KNIGHT, Piece, as_piece
+from .._core.squares import Square, counted
+from ..board import Board, geometry_of
 from ..formats.diagrams import Diagram
 from ..formats.lines import WORD, cells_of, unquoted
 from ..formats.lists import ARROW
 from ..paths.terrain import Terrain
-from ..pieces import KNIGHT, Piece, as_piece
-from ..squares import Square, counted
 from ..tours.question import shape_of
 
 Typed: TypeAlias = str | Square
@@ -97,7 +97,7 @@ def _prefix(text: str) -> list[Typed]:
 
 def question(arguments: Namespace, on: Board) -> dict[str, Any]:
     """The keywords that `tour` and `count` share, where they are given."""
-    shape = shape_of(field_of(on))
+    shape = shape_of(geometry_of(on))
     keywords = {
         "start": _square_or_input(arguments.start),
         "end": _square_or_input(arguments.end),

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import cast
 
 from .. import files, paths
-from ..board import Board, field_of
+from ..board import Board, geometry_of
 from ..errors import NoPathError
 from ..formats.cases import Cases, label
 from . import given
@@ -61,7 +61,7 @@ def _one_by_one(board: Board, cases: Cases, text: str, first: int, bare: bool) -
 
 def run(arguments: Namespace) -> None:
     board, number = given.board(arguments), 1
-    cases = Cases(field_of(board))
+    cases = Cases(geometry_of(board))
     with files.blaming(arguments.file), files.open_text(arguments.file) as file:
         for text in _batches(cast(io.BufferedReader, file.buffer)):
             answers = _at_once(board, cases, text, arguments.bare)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol
 
-from ..watch import Advance, progress
+from .._core.stopping import Advance, progress
 
 _QUICK = 200_000  # numbers that are written too soon to need a bar
 

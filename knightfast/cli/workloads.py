@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import reference
+from .._core.squares import Square
 from ..board import Board
 from ..paths import distance_map, shortest_path
-from ..squares import Square
 from ..tours import tour
 from ..tours.construct import forget_ends
 

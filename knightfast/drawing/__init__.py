@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import IO, TYPE_CHECKING, cast
 
-from ..arguments import Integer
+from .._core.arguments import Integer
 from ..formats.record import Record
 from . import svg
 from .look import Look, Window

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arguments import Integer, check_choice, is_integer, show
-from ..squares import Shape, Square
+from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.squares import Shape, Square
 
 STYLES = ("board", "line")
 Window: TypeAlias = tuple[slice, slice]

@@ -16,7 +16,7 @@ except ImportError as error:
         "with its 'plot' extra. SVG needs nothing."
     ) from error
 
-from ..squares import counted
+from .._core.squares import counted
 from .scene import BLOCKED, DARK, INK, LIGHT, RAMP, SAMPLED_MARKS, Scene
 
 SAMPLES = 1000

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..squares import Shape, Square
+from .._core.squares import Shape, Square
 from .look import Look
 
 LIGHT, DARK, BLOCKED, INK = "#f7f3ea", "#ded5c3", "#44403c", "#1c1917"

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Part, parts, where
+from .._core.arrays import Part, parts, where
+from .._core.squares import Shape, Square, counted, file_name, pair_text
 from ..errors import BoardTooLargeError
 from ..formats.record import Grid, Record
-from ..squares import Shape, Square, counted, file_name, pair_text
 from .look import Look
 from .scene import END, MAP_RAMP, SEARCH_RAMP, START, Scene
 
@@ -33,7 +33,7 @@ def _check_size(squares: int, most: int, option: str) -> None:
 
 def _part_shown(record: Record, look: Look) -> tuple[Square, Shape]:
     """On a large board, a path is shown with only the part round it and its search."""
-    shape = record.field.shape
+    shape = record.geometry.shape
     if look.window is not None:
         return look.part_of(shape)
     if record.kind != "path" or (shape is not None and _is_small(shape)):
@@ -49,8 +49,10 @@ def _part_shown(record: Record, look: Look) -> tuple[Square, Shape]:
 
 
 def _caption(record: Record) -> str:
-    field, noun = record.field, record.field.piece.noun
-    size = "a board with no edges" if field.shape is None else "{:,} × {:,}".format(*field.shape)
+    geometry, noun = record.geometry, record.geometry.piece.noun
+    size = (
+        "a board with no edges" if geometry.shape is None else "{:,} × {:,}".format(*geometry.shape)
+    )
     if record.kind == "tour":
         return f"{'Closed' if record.closed else 'Open'} {noun}'s tour of {size}"
     if record.kind == "map":
@@ -73,7 +75,7 @@ def _sample(grid: Grid, corner: Square, shape: Shape, counts: tuple[int, ...]) -
 
 def _backdrop(record: Record, look: Look, samples: int) -> Scene:
     """A part of a board, with nothing on it."""
-    field, (corner, shape) = record.field, _part_shown(record, look)
+    geometry, (corner, shape) = record.geometry, _part_shown(record, look)
     forced = bool(look.numbers) and look.style == "board" and record.kind != "board"
     if forced:
         _check_size(prod(shape), _MOST_NUMBERS, "numbers=True")
@@ -82,18 +84,18 @@ def _backdrop(record: Record, look: Look, samples: int) -> Scene:
     ranks: list[str] = []
     files: list[str] = []
     if max(shape) <= _LETTERED_SIDE:
-        ranks = [str(field.shape[0] - row if field.shape else counted(row)) for row in rows]
-        files = [file_name(col) if field.shape else str(counted(col)) for col in cols]
+        ranks = [str(geometry.shape[0] - row if geometry.shape else counted(row)) for row in rows]
+        files = [file_name(col) if geometry.shape else str(counted(col)) for col in cols]
     if max(map(len, ranks + files), default=0) > 3:
         ranks = files = []
-    if field.shape is None:
+    if geometry.shape is None:
         blocked = np.zeros(counts, np.bool_)
     else:
-        blocked = _sample(field.blocked, corner, shape, counts)
+        blocked = _sample(geometry.blocked, corner, shape, counts)
     caption = _caption(record)
-    if shape != field.shape and (record.kind != "board" or look.window):
+    if shape != geometry.shape and (record.kind != "board" or look.window):
         caption += f", shown from {pair_text(corner)}"
-    parity = ((field.shape[0] - 1 if field.shape else 0) + sum(corner)) % 2  # a1 is dark
+    parity = ((geometry.shape[0] - 1 if geometry.shape else 0) + sum(corner)) % 2  # a1 is dark
     detailed = forced or _is_small(shape)
     return Scene(look, caption, shape, corner, detailed, blocked, parity, ranks, files)
 
@@ -139,8 +141,8 @@ def _add_line(scene: Scene, record: Record, steps: NDArray[np.int64]) -> None:
 def _add_tour(scene: Scene, record: Record) -> None:
     _add_ends(scene, record)
     if scene.look.style == "line" and scene.look.window is None:
-        _check_size(record.field.free, _MOST_STROKE, 'style="line"')
-        _add_line(scene, record, np.arange(record.field.free))
+        _check_size(record.geometry.free, _MOST_STROKE, 'style="line"')
+        _add_line(scene, record, np.arange(record.geometry.free))
     elif scene.look.style == "line" or scene.detailed:
         _check_size(prod(scene.shape), _MOST_STROKE, 'style="line"')
         numbers = _sample(record.grid, scene.corner, scene.shape, scene.shape)
@@ -157,7 +159,9 @@ def _add_path(scene: Scene, record: Record) -> None:
     steps = [x[0].start + _is_shown(scene, squares[x]).nonzero()[0] for x in parts(squares.shape)]
     _add_ends(scene, record)
     _add_line(scene, record, np.concatenate(steps))
-    scene.landings = scene.detailed or max(scene.shape) <= _LONGEST_SIDE * record.field.piece.b // 2
+    scene.landings = (
+        scene.detailed or max(scene.shape) <= _LONGEST_SIDE * record.geometry.piece.b // 2
+    )
     if explored is not None and len(explored):
         scene.heat = np.full(scene.blocked.shape, np.nan)
         scene.ramp, scene.extremes = SEARCH_RAMP, (0, max(len(explored) - 1, 1))
@@ -196,7 +200,7 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
     scene = _backdrop(record, look, samples)
     if record.kind != "board":
         {"tour": _add_tour, "path": _add_path, "map": _add_map}[record.kind](scene, record)
-    if look.style == "line" and len(scene.closing) and len(scene.line) == record.field.free:
+    if look.style == "line" and len(scene.closing) and len(scene.line) == record.geometry.free:
         scene.line = np.concatenate([scene.line, scene.line[:1]])
         scene.progress = np.linspace(0, 1, len(scene.line))
     return scene

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..formats.grids import formatted, pieces
+from ..formats.grids import chunks, formatted
 from .scene import BLOCKED, DARK, INK, LIGHT, MAP_RAMP, RAMP, SAMPLED_MARKS, Scene
 
 SAMPLES = 160
@@ -146,7 +146,7 @@ def _bare(scene: Scene) -> Iterator[str]:
     size = max(cols * cell, 1), max(rows * cell, 1)
     yield _opening(*size, f"-0.5 -0.5 {cols} {rows}", 'role="img"')
     for points, progress in scene.strokes() if len(scene.line) else ():
-        text = "".join(formatted(part, 0, ",", " ") for part, _ in pieces(points[:, ::-1]))
+        text = "".join(formatted(part, 0, ",", " ") for part, _ in chunks(points[:, ::-1]))
         yield _polyline(text[:-1], style, _time(scene, progress[0]), _time(scene, progress[-1]))
 
 

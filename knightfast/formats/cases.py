@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import spelling
-from ..arguments import show
-from ..field import Field
-from ..squares import Square, as_square, counted
+from .._core.arguments import show
+from .._core.geometry import Geometry
+from .._core.squares import Square, as_square, counted
+from .._kernels.text import spelling
 from .lines import WORD, Line, unquoted
 from .lists import ARROW
 
@@ -40,16 +40,16 @@ def label(end: End) -> str:
 class Cases:
     """Reads a stream, a batch of whole lines at a time."""
 
-    def __init__(self, field: Field) -> None:
-        self.field = field
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
         self.found = 0
         self.promise: tuple[Line, int] | None = None  # a line that says how many follow
 
     def at_once(self, text: str) -> tuple[NDArray[np.int64], str] | None:
         """The ends of plainly written lines, in turn, and the lines as two labels and a space."""
         text = text.lower().translate(_SPACES)
-        if self.field.shape and _PLAIN_NAMES.fullmatch(text):
-            ends = spelling.squares(text.encode(), self.field.shape[0])
+        if self.geometry.shape and _PLAIN_NAMES.fullmatch(text):
+            ends = spelling.squares(text.encode(), self.geometry.shape[0])
             is_tidy = text.count(" ") == text.count("\n") == len(ends) // 2
             return ends, text if is_tidy else "%s %s\n" * (len(ends) // 2) % tuple(text.split())
         if self.found and _PLAIN_NUMBERS.fullmatch(text) and (cells := text.split()):
@@ -74,7 +74,7 @@ class Cases:
 
     def _is_on_board(self, name: str) -> bool:
         with suppress(ValueError):
-            return bool(as_square(self.field.shape, name, "square"))
+            return bool(as_square(self.geometry.shape, name, "square"))
         return False
 
     def _is_heading(self, line: Line, raw: str) -> bool:
@@ -92,7 +92,7 @@ class Cases:
 
     def _name(self, name: str) -> str:
         """Without a piece's letter, which it is if no file of the board begins so."""
-        letters = "nk" + self.field.piece.noun[0]
+        letters = "nk" + self.geometry.piece.noun[0]
         is_lettered = name[0] in letters and re.match(r".[a-z]\d", name)
         return name[1:] if is_lettered and not self._is_on_board(f"{name[:2]}1") else name
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import show
-from ..arrays import indices_of, parts
-from ..squares import Shape
+from .._core.arguments import show
+from .._core.arrays import indices_of, parts
+from .._core.squares import Shape
 from .lines import (
     Line,
     body_of,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 import numpy as np
 
-from ..arguments import show
+from .._core.arguments import show
 from .writing import FORMAT_VERSION
 
 Document: TypeAlias = dict[str, msgspec.Raw]

@@ -1,4 +1,4 @@
-"""Grids of numbers as text, a bounded piece at a time."""
+"""Grids of numbers as text, a bounded chunk at a time."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import spelling
-from ..arrays import parts
-from ..squares import Shape, ranks_of
+from .._core.arrays import parts
+from .._core.squares import Shape, ranks_of
+from .._kernels.text import spelling
 from .record import Grid
 
-_PIECE = 1 << 16  # cells
+_CHUNK = 1 << 16  # cells
 
 
-def pieces(grid: Grid) -> Iterator[tuple[NDArray[Any], bool]]:
+def chunks(grid: Grid) -> Iterator[tuple[NDArray[Any], bool]]:
     """Bands of rows, or parts of a very long row, in order; and whether each ends its rows."""
-    for part in parts(grid.shape, size=_PIECE):
+    for part in parts(grid.shape, size=_CHUNK):
         yield grid[part], part[1].stop == grid.shape[1]
 
 
 def named(squares: Grid, shape: Shape | None) -> Iterator[str]:
     """The algebraic names of many squares, a batch at a time, with spaces between."""
-    for piece, _ in pieces(squares):
-        yield spelling.names(piece.astype(np.int64), ranks_of(shape))
+    for chunk, _ in chunks(squares):
+        yield spelling.names(chunk.astype(np.int64), ranks_of(shape))
 
 
 def names(squares: Grid, shape: Shape | None) -> list[str]:
@@ -42,13 +42,13 @@ def spelt(cost: float) -> str:
 
 
 def formatted(
-    piece: NDArray[Any], width: int, between: str, end: str, star: int | None = None
+    chunk: NDArray[Any], width: int, between: str, end: str, star: int | None = None
 ) -> str:
     """Each row's cells, flush right, with `*` for the number `star`. Floats read back exactly."""
-    if piece.dtype.kind != "f":
-        cells = piece.astype(np.int64, copy=False)
+    if chunk.dtype.kind != "f":
+        cells = chunk.astype(np.int64, copy=False)
         return spelling.rows(cells, width, between.encode(), end.encode(), star)
-    rows = (["*" if cost == star else spelt(cost) for cost in row] for row in piece.tolist())
+    rows = (["*" if cost == star else spelt(cost) for cost in row] for row in chunk.tolist())
     return "".join(between.join(cell.rjust(width) for cell in row) + end for row in rows)
 
 

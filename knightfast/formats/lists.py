@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import spelling
-from ..arguments import show
-from ..squares import Shape
+from .._core.arguments import show
+from .._core.squares import Shape
+from .._kernels.text import spelling
 from .lines import WORD, Line, body_of, commonest, unquoted
 
 ARROW = r"(?:[-=–—]{1,3}>|[→⇒⟶➜])"

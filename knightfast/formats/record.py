@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import arrays
-from ..field import Field
+from .._core import arrays
+from .._core.geometry import Geometry
 
 
 class Grid(Protocol):
@@ -19,7 +19,7 @@ class Grid(Protocol):
 
 class Record(NamedTuple):
     kind: Literal["board", "path", "tour", "map"]
-    field: Field
+    geometry: Geometry
     squares: Grid = np.empty((0, 2), np.int64)  # of a path or a tour, in order
     grid: Grid = np.empty((0, 0), np.int64)  # a tour's move numbers, or a map's values
     closed: bool = False
@@ -34,5 +34,5 @@ class Record(NamedTuple):
     def largest(self) -> int:
         """The largest number in its grid, or in a path's squares."""
         if self.kind == "tour":
-            return self.field.free - 1
+            return self.geometry.free - 1
         return arrays.largest((self.squares if self.kind == "path" else self.grid)[:])

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import show
-from ..arrays import where
-from ..squares import Shape
+from .._core.arguments import show
+from .._core.arrays import where
+from .._core.squares import Shape
 from .lines import (
     SQUARE,
     WORD,

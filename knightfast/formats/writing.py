@@ -11,10 +11,10 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import indices_of, parts
-from ..squares import counted
-from ..watch import Advance
-from .grids import cell_width, formatted, named, pieces, spelt
+from .._core.arrays import indices_of, parts
+from .._core.squares import counted
+from .._core.stopping import Advance
+from .grids import cell_width, chunks, formatted, named, spelt
 from .record import Grid, Record
 
 FORMAT_VERSION = 1
@@ -29,9 +29,9 @@ def table(record: Record, kind: str) -> Grid:
 
 
 def _rows(grid: Grid, advance: Advance) -> Iterator[str]:
-    for piece, ends_rows in pieces(grid):
-        yield formatted(piece, 0, ", ", "\n" if ends_rows else ", ")
-        advance(piece.size)
+    for chunk, ends_rows in chunks(grid):
+        yield formatted(chunk, 0, ", ", "\n" if ends_rows else ", ")
+        advance(chunk.size)
 
 
 def _json_rows(texts: Iterable[str]) -> Iterator[str]:
@@ -49,11 +49,11 @@ def _blocked_rows(mask: NDArray[np.bool_]) -> Iterator[str]:
 
 
 def _json(record: Record, advance: Advance) -> Iterator[str]:
-    field = record.field
+    geometry = record.geometry
     yield f'{{"format_version": {FORMAT_VERSION}, "kind": "{record.kind}",\n'
-    yield f' "board": {{"shape": {json.dumps(field.shape)}, "blocked": '
-    yield from "[]" if field.mask is None else _json_rows(_blocked_rows(field.mask))
-    yield f'}},\n "piece": {json.dumps(field.piece.label)},\n'
+    yield f' "board": {{"shape": {json.dumps(geometry.shape)}, "blocked": '
+    yield from "[]" if geometry.mask is None else _json_rows(_blocked_rows(geometry.mask))
+    yield f'}},\n "piece": {json.dumps(geometry.piece.label)},\n'
     if record.cost is not None:
         yield f' "cost": {spelt(record.cost)},\n'
     if record.explored is not None:
@@ -71,8 +71,8 @@ def _json(record: Record, advance: Advance) -> Iterator[str]:
 
 
 def _path_line(record: Record, advance: Advance) -> Iterator[str]:
-    shape = record.field.shape
-    pairs = (formatted(x + counted(0), 0, ",", " ")[:-1] for x, _ in pieces(record.squares))
+    shape = record.geometry.shape
+    pairs = (formatted(x + counted(0), 0, ",", " ")[:-1] for x, _ in chunks(record.squares))
     for count, batch in enumerate(named(record.squares, shape) if shape else pairs):
         yield " " * (count > 0) + batch
         advance(2 * batch.count(" ") + 2)
@@ -81,33 +81,33 @@ def _path_line(record: Record, advance: Advance) -> Iterator[str]:
 
 def _width(record: Record) -> int:
     if record.has_costs:
-        costs = (np.unique(piece).tolist() for piece, _ in pieces(record.grid))
+        costs = (np.unique(chunk).tolist() for chunk, _ in chunks(record.grid))
         return 1 + max(2, *(max(map(len, map(spelt, some))) for some in costs))
     if record.kind == "map":
         return cell_width(record.largest())
-    lowest = min(x.min() for x, _ in pieces(record.squares)) if record.field.shape is None else 0
+    lowest = min(x.min() for x, _ in chunks(record.squares)) if record.geometry.shape is None else 0
     return max(cell_width(counted(record.largest())), cell_width(int(lowest)))
 
 
-def _as_shown(record: Record, piece: NDArray[Any]) -> NDArray[Any]:
+def _as_shown(record: Record, chunk: NDArray[Any]) -> NDArray[Any]:
     if record.kind == "map" or not counted(0):
-        return piece
-    return np.asarray(piece + ((piece >= 0) | (record.kind == "path")))
+        return chunk
+    return np.asarray(chunk + ((chunk >= 0) | (record.kind == "path")))
 
 
 def _grid(record: Record, kind: str, advance: Advance) -> Iterator[str]:
     width, between = (0, ",") if kind == ".csv" else (_width(record), "")
-    star, walls = -1 if kind == PRINTED else None, pieces(record.field.blocked)
-    for piece, ends_rows in pieces(table(record, kind)):
+    star, walls = -1 if kind == PRINTED else None, chunks(record.geometry.blocked)
+    for chunk, ends_rows in chunks(table(record, kind)):
         if kind == PRINTED and record.kind == "map":  # here, -1 is left to mean out of reach
-            star, piece = -2, np.where(next(walls)[0], -2, piece)
+            star, chunk = -2, np.where(next(walls)[0], -2, chunk)
         end = "\n" if ends_rows else between
-        yield formatted(_as_shown(record, piece), width, between, end, star)
-        advance(piece.size)
+        yield formatted(_as_shown(record, chunk), width, between, end, star)
+        advance(chunk.size)
 
 
 def as_text(record: Record, kind: str, advance: Advance) -> Iterator[str]:
-    """The text of a format, in pieces of bounded size."""
+    """The text of a format, in chunks of bounded size."""
     if kind == ".json":
         return _json(record, advance)
     if kind == PRINTED and record.kind == "path":
@@ -123,9 +123,9 @@ def _write_npy(record: Record, file: IO[bytes], advance: Advance) -> None:
         dtype = "<i8" if record.kind == "path" or record.largest() >= 2**31 else "<i4"
     header = {"descr": dtype, "fortran_order": False, "shape": grid.shape}
     np.lib.format.write_array_header_1_0(file, header)
-    for piece, _ in pieces(grid):
-        file.write(piece.astype(dtype).tobytes())
-        advance(piece.size)
+    for chunk, _ in chunks(grid):
+        file.write(chunk.astype(dtype).tobytes())
+        advance(chunk.size)
 
 
 def write(record: Record, kind: str, file: IO[bytes], advance: Advance) -> None:

@@ -7,23 +7,23 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels.formula import plain_distance
-from ..arguments import Integer, check_choice, is_integer, show
-from ..arrays import parts
-from ..board import BoardLike, as_board, board_of, field_of
+from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.arrays import parts
+from .._core.geometry import Geometry
+from .._core.squares import SquareLike, SquaresLike, as_pairs
+from .._core.stopping import thread_count, unlimited
+from .._kernels.paths.formula import plain_distance
+from ..board import BoardLike, as_board, board_of, geometry_of
 from ..errors import check_storage
-from ..field import Field
-from ..squares import SquareLike, SquaresLike, as_pairs
-from ..watch import thread_count, unlimited
 from . import batches, choose, listing
 from .ends import as_ends, no_path
 from .result import ShortestPath
-from .search import Way
+from .search import Strategy
 from .terrain import TerrainLike, searches_of
 
 METHODS = ("auto", "astar", "bfs")
 HEURISTICS = ("auto", "euclidean")
-_AUTO, _QUICKEST = "auto", Way.QUICKEST
+_AUTO, _QUICKEST = "auto", Strategy.QUICKEST
 
 
 def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
@@ -37,11 +37,11 @@ def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
     """
     if (moves := plain_distance(board, start, goal)) >= 0:
         return moves
-    field = field_of(board)
-    ends = as_ends(field, start, "start"), as_ends(field, goal, "goal")
-    moves = choose.distance(field, *ends)
+    geometry = geometry_of(board)
+    ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
+    moves = choose.distance(geometry, *ends)
     if moves < 0:
-        raise no_path(field, *ends)
+        raise no_path(geometry, *ends)
     return moves
 
 
@@ -63,29 +63,29 @@ def shortest_path(
     >>> shortest_path(8, "b1", "c3").names()
     ['b1', 'c3']
     """
-    field = field_of(board)
-    starts, goals = as_ends(field, start, "start"), as_ends(field, goal, "goal")
-    way = _QUICKEST
+    geometry = geometry_of(board)
+    starts, goals = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
+    strategy = _QUICKEST
     if not (method is heuristic is _AUTO and trace is False):
-        way = _way(method, heuristic, trace)
+        strategy = _strategy(method, heuristic, trace)
     squares, expanded, explored = choose.path(
-        field, starts, goals, way, unlimited, bool(trace) and method != "auto"
+        geometry, starts, goals, strategy, unlimited, bool(trace) and method != "auto"
     )
     if squares is None:
-        raise no_path(field, starts, goals)
+        raise no_path(geometry, starts, goals)
     return ShortestPath(as_board(board), squares, expanded, None, explored)
 
 
-def _way(method: str, heuristic: str, trace: bool) -> Way:
+def _strategy(method: str, heuristic: str, trace: bool) -> Strategy:
     check_choice(method, "method", METHODS)
     check_choice(heuristic, "heuristic", HEURISTICS)
     if not isinstance(trace, bool | np.bool_):
         raise TypeError(f"trace must be True or False, not {show(trace)}")
     if method == "bfs":
-        return Way.BREADTH_FIRST
+        return Strategy.BREADTH_FIRST
     if heuristic == "euclidean":
-        return Way.EUCLIDEAN
-    return Way.TIGHTEST if method == "astar" else Way.QUICKEST
+        return Strategy.EUCLIDEAN
+    return Strategy.TIGHTEST if method == "astar" else Strategy.QUICKEST
 
 
 def cheapest_path(terrain: TerrainLike, start: SquaresLike, goal: SquaresLike) -> ShortestPath:
@@ -98,12 +98,12 @@ def cheapest_path(terrain: TerrainLike, start: SquaresLike, goal: SquaresLike) -
     (['a3', 'b1', 'c3', 'a2', 'c1'], 4.0)
     """
     searches = searches_of(terrain)
-    field = searches.field
-    ends = as_ends(field, start, "start"), as_ends(field, goal, "goal")
+    geometry = searches.geometry
+    ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
     squares, expanded, _ = searches.find(*ends)
     if squares is None:
-        raise no_path(field, *ends)
-    return ShortestPath(board_of(field), squares, expanded, searches.cost_of(squares))
+        raise no_path(geometry, *ends)
+    return ShortestPath(board_of(geometry), squares, expanded, searches.cost_of(squares))
 
 
 def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
@@ -113,7 +113,7 @@ def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
     [[0.0, inf, inf], [inf, inf, 9.0]]
     """
     searches = searches_of(terrain)
-    return searches.cost_map(as_ends(searches.field, start, "start"))
+    return searches.cost_map(as_ends(searches.geometry, start, "start"))
 
 
 def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDArray[np.int64]:
@@ -124,13 +124,13 @@ def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDAr
     >>> squares_within(8, "a1", 1).tolist()
     [[7, 0], [5, 1], [6, 2]]
     """
-    field = field_of(board)
-    starts = as_ends(field, start, "start")
+    geometry = geometry_of(board)
+    starts = as_ends(geometry, start, "start")
     if not is_integer(moves):
         raise TypeError(f"moves must be an integer, not {show(moves)}")
     if moves < 0:
         raise ValueError(f"moves must be 0 or more, not {show(moves)}")
-    return choose.within(field, starts, int(moves))
+    return choose.within(geometry, starts, int(moves))
 
 
 def _batch_shape(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> tuple[int, ...]:
@@ -145,7 +145,7 @@ def _batch_shape(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> tup
 
 
 def _measure(
-    field: Field,
+    geometry: Geometry,
     starts: NDArray[np.int64],
     goals: NDArray[np.int64],
     shape: tuple[int, ...],
@@ -153,9 +153,9 @@ def _measure(
 ) -> NDArray[np.int64]:
     sources, targets = np.broadcast_arrays(starts, goals)
     moves = np.empty((*shape, 1), np.int64)
-    for part in parts(shape, size=0 if choose.knight_formula_holds(field) else 1 << 18):
+    for part in parts(shape, size=0 if choose.knight_formula_holds(geometry) else 1 << 18):
         pairs = sources[part].reshape(-1, 2), targets[part].reshape(-1, 2)
-        batches.measure(field, batches.Batch(*pairs, moves[part].reshape(-1)), threads)
+        batches.measure(geometry, batches.Batch(*pairs, moves[part].reshape(-1)), threads)
     return moves.reshape(shape)
 
 
@@ -170,22 +170,25 @@ def distances(
     >>> distances(8, "a1", ["b2", "h8"]).tolist()
     [4, 6]
     """
-    field = field_of(board)
+    geometry = geometry_of(board)
     threads = thread_count(workers)
     sources, targets = (
-        as_pairs(field.shape, starts, "starts"),
-        as_pairs(field.shape, goals, "goals"),
+        as_pairs(geometry.shape, starts, "starts"),
+        as_pairs(geometry.shape, goals, "goals"),
     )
     shape = _batch_shape(sources, targets)
     if (
-        field.shape
-        and choose.knight_formula_holds(field)
+        geometry.shape
+        and choose.knight_formula_holds(geometry)
         and sources.dtype == targets.dtype == np.int64
     ):
         with suppress(IndexError):  # the kernel met a bad square, and the checks below will name it
-            return _measure(field, sources, targets, shape, threads)
-    checked = field.as_free_squares(sources, "starts"), field.as_free_squares(targets, "goals")
-    return _measure(field, *checked, shape, threads)
+            return _measure(geometry, sources, targets, shape, threads)
+    checked = (
+        geometry.as_free_squares(sources, "starts"),
+        geometry.as_free_squares(targets, "goals"),
+    )
+    return _measure(geometry, *checked, shape, threads)
 
 
 def distance_map(board: BoardLike, start: SquaresLike) -> NDArray[np.int32]:
@@ -196,15 +199,15 @@ def distance_map(board: BoardLike, start: SquaresLike) -> NDArray[np.int32]:
     >>> distance_map(3, "a1").tolist()
     [[2, 1, 4], [3, -1, 1], [0, 3, 2]]
     """
-    field = field_of(board)
-    if field.shape is None:
+    geometry = geometry_of(board)
+    if geometry.shape is None:
         raise ValueError(
             "board must have edges for a distance map; use distances() for Board(None)"
         )
-    starts = as_ends(field, start, "start")
-    area = field.shape[0] * field.shape[1]
+    starts = as_ends(geometry, start, "start")
+    area = geometry.shape[0] * geometry.shape[1]
     check_storage(area, "a distance map", "use distances() for the squares that you need")
-    return choose.distance_map(field, starts)
+    return choose.distance_map(geometry, starts)
 
 
 def all_shortest_paths(
@@ -215,10 +218,10 @@ def all_shortest_paths(
     >>> sorted(path.names() for path in all_shortest_paths(8, "e2", "e4"))
     [['e2', 'c3', 'e4'], ['e2', 'g3', 'e4']]
     """
-    field = field_of(board)
-    ends = field.free_square(start, "start"), field.free_square(goal, "goal")
+    geometry = geometry_of(board)
+    ends = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     board = as_board(board)
-    return (ShortestPath(board, squares, 0) for squares in listing.all_paths(field, *ends))
+    return (ShortestPath(board, squares, 0) for squares in listing.all_paths(geometry, *ends))
 
 
 def count_shortest_paths(board: BoardLike, start: SquareLike, goal: SquareLike) -> int:
@@ -229,6 +232,6 @@ def count_shortest_paths(board: BoardLike, start: SquareLike, goal: SquareLike) 
     >>> count_shortest_paths(8, "a1", "h8")
     108
     """
-    field = field_of(board)
-    ends = field.free_square(start, "start"), field.free_square(goal, "goal")
-    return listing.count_paths(field, *ends)
+    geometry = geometry_of(board)
+    ends = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
+    return listing.count_paths(geometry, *ends)

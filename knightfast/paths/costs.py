@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import costs as kernel
-from .._kernels.buckets import MOST_COST as MOST_SMALL_COST
-from .._kernels.buckets import BucketSearcher
-from ..adjacency import links_of
-from ..arrays import parts
-from ..field import Field
-from ..pieces import eight_moves
+from .._core.arrays import parts
+from .._core.geometry import Geometry
+from .._core.links import links_of
+from .._core.pieces import eight_moves
+from .._kernels.paths import costs as kernel
+from .._kernels.paths.buckets import MOST_COST as MOST_SMALL_COST
+from .._kernels.paths.buckets import BucketSearcher
 from .ends import Ends
 from .search import NO_PATH, NOTHING, Found
 
@@ -31,8 +31,8 @@ class _Survey(NamedTuple):
 class CostSearches:
     """What the searches keep for one terrain. Each query borrows a workspace from a pool."""
 
-    def __init__(self, field: Field, costs: NDArray[np.float64]) -> None:
-        self.field, self.costs = field, costs
+    def __init__(self, geometry: Geometry, costs: NDArray[np.float64]) -> None:
+        self.geometry, self.costs = geometry, costs
         self.pools: tuple[list[_Searcher], list[_Searcher]] = [], []  # the general, the buckets
 
     @cached_property
@@ -44,12 +44,12 @@ class CostSearches:
         typical = sample[: np.searchsorted(sample, np.inf)][: 9 * len(sample) // 10 + 1].sum()
         fits = whole and most <= MOST_SMALL_COST
         return _Survey(
-            links_of(self.field), least, typical / len(sample), whole, small if fits else None
+            links_of(self.geometry), least, typical / len(sample), whole, small if fits else None
         )
 
     def _searcher(self, by_buckets: bool) -> _Searcher:
         links, least, typical, whole, small = self._survey
-        shape, piece = (len(self.costs), self.costs.shape[1]), self.field.piece
+        shape, piece = (len(self.costs), self.costs.shape[1]), self.geometry.piece
         moves = eight_moves(piece, shape)
         layout = shape[1], piece[:2] if any(moves[0]) else (1, 1), moves
         if by_buckets and small is not None:
@@ -81,6 +81,6 @@ class CostSearches:
         return total
 
     def cost_map(self, starts: Ends) -> NDArray[np.float64]:
-        kinds = not self.field.piece.lame, False
+        kinds = not self.geometry.piece.lame, False
         totals = (self._searcher(by_buckets).into_map(starts) for by_buckets in kinds)
         return next(found for found in totals if found is not None).reshape(self.costs.shape)

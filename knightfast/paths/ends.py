@@ -5,10 +5,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import copied, parts
+from .._core.arrays import copied, parts
+from .._core.geometry import Geometry
+from .._core.squares import Square, describe, is_one_square
 from ..errors import NoPathError
-from ..field import Field
-from ..squares import Square, describe, is_one_square
 
 Ends: TypeAlias = Square | NDArray[np.int64]
 """An array has two squares or more, sorted, with none repeated."""
@@ -22,10 +22,10 @@ def _in_order(squares: NDArray[np.int64]) -> bool:
     return True
 
 
-def as_ends(field: Field, given: object, name: str) -> Ends:
+def as_ends(geometry: Geometry, given: object, name: str) -> Ends:
     if (type(given) is tuple and given and type(given[0]) is int) or is_one_square(given):
-        return field.free_square(given, name)
-    squares = field.as_free_squares(given, name).reshape(-1, 2)
+        return geometry.free_square(given, name)
+    squares = geometry.as_free_squares(given, name).reshape(-1, 2)
     if not len(squares):
         raise ValueError(f"{name} is an empty collection; it needs at least one square")
     if not _in_order(squares):
@@ -38,10 +38,10 @@ def as_array(ends: Ends) -> NDArray[np.int64]:
     return np.array([ends], np.int64) if isinstance(ends, tuple) else ends
 
 
-def no_path(field: Field, starts: Ends, goals: Ends) -> NoPathError:
-    shape = field.shape
+def no_path(geometry: Geometry, starts: Ends, goals: Ends) -> NoPathError:
+    shape = geometry.shape
     source = describe(shape, starts) if type(starts) is tuple else f"any of {len(starts):,} starts"
     target = describe(shape, goals) if type(goals) is tuple else f"any of {len(goals):,} goals"
     return NoPathError(
-        f"no sequence of {field.piece.noun} moves leads from {source} to {target} on this board"
+        f"no sequence of {geometry.piece.noun} moves leads from {source} to {target} on this board"
     )

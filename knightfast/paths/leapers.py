@@ -16,8 +16,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..pieces import Move, Piece
-from ..squares import Square
+from .._core.pieces import Move, Piece
+from .._core.squares import Square
 
 Coordinate = TypeVar("Coordinate", int, NDArray[np.int64])
 

@@ -8,33 +8,33 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import ways
-from ..arrays import copied
+from .._core.arrays import copied
+from .._core.geometry import Geometry
+from .._core.pieces import moves_on
+from .._core.squares import Square, off_board
+from .._kernels.paths import path_count
 from ..errors import check_storage
-from ..field import Field
-from ..pieces import moves_on
-from ..squares import Square, off_board
 from . import choose, leapers, regions
 
 _A_FORMULA, _LARGEST_MAP = 10_000, 1 << 26  # in squares of a map
 
 
-def _margin(field: Field, start: Square, goal: Square, moves: int) -> int | None:
+def _margin(geometry: Geometry, start: Square, goal: Square, moves: int) -> int | None:
     """How far round the two squares a map must reach; None if a formula stands in for one."""
-    margin = moves * field.piece.b // 2  # no shortest path strays farther
-    far = regions.edges_are_far(field, start, goal, margin + field.piece.b)
-    return None if far or choose.knight_formula_holds(field) else margin
+    margin = moves * geometry.piece.b // 2  # no shortest path strays farther
+    far = regions.edges_are_far(geometry, start, goal, margin + geometry.piece.b)
+    return None if far or choose.knight_formula_holds(geometry) else margin
 
 
 def _distance_from(
-    field: Field, start: Square, goal: Square, moves: int
+    geometry: Geometry, start: Square, goal: Square, moves: int
 ) -> Callable[[Square], int]:
     """The distance from `start`. It is exact on the shortest paths, and never too low."""
-    if choose.knight_formula_holds(field):
-        return partial(choose.distance, field, start)
-    if (margin := _margin(field, start, goal, moves)) is None:
-        return partial(leapers.edgeless_distance, field.piece, start)
-    part, (top, left) = regions.crop(field, start, goal, margin)
+    if choose.knight_formula_holds(geometry):
+        return partial(choose.distance, geometry, start)
+    if (margin := _margin(geometry, start, goal, moves)) is None:
+        return partial(leapers.edgeless_distance, geometry.piece, start)
+    part, (top, left) = regions.crop(geometry, start, goal, margin)
     distances = choose.distance_map(part, (start[0] - top, start[1] - left))
     rows, cols = distances.shape
 
@@ -46,46 +46,48 @@ def _distance_from(
 
 
 def _steps_back(
-    field: Field, start: Square, goal: Square, moves: int
+    geometry: Geometry, start: Square, goal: Square, moves: int
 ) -> Callable[[Square, int], list[Square]]:
     """A function from a square and its distance to the squares before it on shortest paths."""
-    distance = _distance_from(field, start, goal, moves)
+    distance = _distance_from(geometry, start, goal, moves)
     return lambda square, level: [
         before
-        for before in field.neighbours(square)
-        if distance(before) == level - 1 and field.leg_is_free(before, square)
+        for before in geometry.neighbours(square)
+        if distance(before) == level - 1 and geometry.leg_is_free(before, square)
     ]
 
 
-def count_paths(field: Field, start: Square, goal: Square) -> int:
-    moves = choose.distance(field, start, goal)
+def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
+    moves = choose.distance(geometry, start, goal)
     if moves < 0:
         return 0
-    if field.mask is None:
+    if geometry.mask is None:
         # The paths fill a parallelogram, spanned by the two moves that they make most.
-        kinds = leapers.fewest_moves(field.piece, goal[0] - start[0], goal[1] - start[1])
+        kinds = leapers.fewest_moves(geometry.piece, goal[0] - start[0], goal[1] - start[1])
         squares = math.prod(sorted(count + 1 for _, count in kinds)[-2:])
-        squares = min(squares, field.free) if field.shape else squares
-        choose.check_path(field, moves)
+        squares = min(squares, geometry.free) if geometry.shape else squares
+        choose.check_path(geometry, moves)
         check_storage(squares, "counting these paths", "use nearer squares")
-    if choose.knight_formula_holds(field):
-        leaps = moves_on(field.piece, field.shape)
-        return ways.count(start, goal, moves, field.shape, None, leaps, None)
-    margin = _margin(field, start, goal, moves)
-    if margin is None and (moves * field.piece.b) ** 2 < min(_A_FORMULA * squares, _LARGEST_MAP):
-        margin = moves * field.piece.b // 2
+    if choose.knight_formula_holds(geometry):
+        leaps = moves_on(geometry.piece, geometry.shape)
+        return path_count.count(start, goal, moves, geometry.shape, None, leaps, None)
+    margin = _margin(geometry, start, goal, moves)
+    if margin is None and (moves * geometry.piece.b) ** 2 < min(_A_FORMULA * squares, _LARGEST_MAP):
+        margin = moves * geometry.piece.b // 2
     if margin is None:
-        return _count_by_formula(field, start, goal, moves)
-    part, (top, left) = regions.crop(field, start, goal, margin)
+        return _count_by_formula(geometry, start, goal, moves)
+    part, (top, left) = regions.crop(geometry, start, goal, margin)
     first, last = ((row - top, col - left) for row, col in (start, goal))
     legs = part.mask.view(np.uint8) if part.piece.lame and part.mask is not None else None
     leaps = moves_on(part.piece, part.shape)
-    return ways.count(first, last, moves, part.shape, choose.distance_map(part, first), leaps, legs)
+    return path_count.count(
+        first, last, moves, part.shape, choose.distance_map(part, first), leaps, legs
+    )
 
 
-def _count_by_formula(field: Field, start: Square, goal: Square, moves: int) -> int:
+def _count_by_formula(geometry: Geometry, start: Square, goal: Square, moves: int) -> int:
     """For a leaper far from any edge, whose paths are a sliver of the map that they would need."""
-    steps_back = _steps_back(field, start, goal, moves)
+    steps_back = _steps_back(geometry, start, goal, moves)
     counts = {goal: 1}
     for level in range(moves, 0, -1):
         earlier: dict[Square, int] = defaultdict(int)
@@ -96,13 +98,13 @@ def _count_by_formula(field: Field, start: Square, goal: Square, moves: int) -> 
     return counts[start]
 
 
-def all_paths(field: Field, start: Square, goal: Square) -> Iterator[NDArray[np.int64]]:
+def all_paths(geometry: Geometry, start: Square, goal: Square) -> Iterator[NDArray[np.int64]]:
     """Refuses at once what is too large, and leaves the rest to a generator."""
-    moves = choose.distance(field, start, goal)
+    moves = choose.distance(geometry, start, goal)
     if moves < 0:
         return iter(())
-    choose.check_path(field, moves)
-    steps_back = _steps_back(field, start, goal, moves)
+    choose.check_path(geometry, moves)
+    steps_back = _steps_back(geometry, start, goal, moves)
 
     def generate() -> Iterator[NDArray[np.int64]]:
         squares = np.empty((moves + 1, 2), np.int64)
@@ -111,7 +113,7 @@ def all_paths(field: Field, start: Square, goal: Square) -> Iterator[NDArray[np.
             square, level = untried.pop()
             squares[level] = square
             if level == 0:
-                if field.shape is None and off_board(None, squares) is not None:
+                if geometry.shape is None and off_board(None, squares) is not None:
                     raise choose.past_the_limit()
                 yield copied(squares, np.int64)
             else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..board import BoardLike, field_of
+from ..board import BoardLike, geometry_of
 from ..drawing import plotted
 from ..drawing.look import Look
 from ..formats.record import Record
@@ -20,12 +20,12 @@ def plot_map(board: "BoardLike | Terrain", values: ArrayLike, ax: "Axes | None" 
 
     A value that is negative, infinite, NaN or masked is out of reach, and is left uncoloured.
     """
-    field = field_of(board.board if isinstance(board, Terrain) else board)
+    geometry = geometry_of(board.board if isinstance(board, Terrain) else board)
     grid = np.asarray(values)
-    if grid.shape != field.shape:
-        raise ValueError(f"values must have the board's shape {field.shape}, not {grid.shape}")
+    if grid.shape != geometry.shape:
+        raise ValueError(f"values must have the board's shape {geometry.shape}, not {grid.shape}")
     if grid.dtype.kind not in "iuf":
         raise TypeError(f"values must hold real numbers, not {grid.dtype}")
     if isinstance(values, np.ma.MaskedArray):
         grid = np.where(values.mask, np.int8(-1), grid)
-    return plotted(Record("map", field, grid=grid), Look(), ax)
+    return plotted(Record("map", geometry, grid=grid), Look(), ax)

@@ -4,42 +4,42 @@ import heapq
 
 import numpy as np
 
-from ..arrays import copied
+from .._core.arrays import copied
+from .._core.geometry import Geometry
+from .._core.squares import Square
 from ..errors import check_storage
-from ..field import Field
-from ..squares import Square
 from . import leapers
 
 _SEARCHED_WHOLE = 1 << 24  # a larger empty board is searched only round the two squares
 _MOST_INLAND_SQUARES = 400
 
 
-def is_stored(field: Field) -> bool:
-    return field.mask is not None or 0 < field.free <= _SEARCHED_WHOLE
+def is_stored(geometry: Geometry) -> bool:
+    return geometry.mask is not None or 0 < geometry.free <= _SEARCHED_WHOLE
 
 
-def edges_are_far(field: Field, start: Square, goal: Square, room: int) -> bool:
+def edges_are_far(geometry: Geometry, start: Square, goal: Square, room: int) -> bool:
     """Whether the board is empty, and has `room` on every side of both squares."""
-    if field.shape is None:
+    if geometry.shape is None:
         return True
-    sides = zip(start + goal, field.shape * 2, strict=True)
-    return field.mask is None and all(room <= at < side - room for at, side in sides)
+    sides = zip(start + goal, geometry.shape * 2, strict=True)
+    return geometry.mask is None and all(room <= at < side - room for at, side in sides)
 
 
-def _way_inland(field: Field, start: Square, goal: Square) -> list[Square] | None:
+def _way_inland(geometry: Geometry, start: Square, goal: Square) -> list[Square] | None:
     """The beginning of a shortest edgeless path, which stays on the board and gets clear of its
     edges. None if a short search finds no such way.
     """
-    assert field.shape is not None
-    piece, (rows, cols) = field.piece, field.shape
+    assert geometry.shape is not None
+    piece, (rows, cols) = geometry.piece, geometry.shape
     room = leapers.stray(piece)
     left = leapers.edgeless_distance(piece, start, goal)
     untried, seen = [(0, [start])], {start}
     while untried and len(seen) < _MOST_INLAND_SQUARES:
         _, way = heapq.heappop(untried)
-        if edges_are_far(field, way[-1], way[-1], room):
+        if edges_are_far(geometry, way[-1], way[-1], room):
             return way
-        for square in set(field.neighbours(way[-1])) - seen:
+        for square in set(geometry.neighbours(way[-1])) - seen:
             if leapers.edgeless_distance(piece, square, goal) == left - len(way):
                 seen.add(square)
                 row, col = square
@@ -49,32 +49,34 @@ def _way_inland(field: Field, start: Square, goal: Square) -> list[Square] | Non
 
 
 def approaches(
-    field: Field, start: Square, goal: Square
+    geometry: Geometry, start: Square, goal: Square
 ) -> tuple[list[Square], list[Square]] | None:
     """Ways from both ends to squares between which the edges do not matter, if there are any."""
-    if edges_are_far(field, start, goal, leapers.stray(field.piece)):
+    if edges_are_far(geometry, start, goal, leapers.stray(geometry.piece)):
         return [start], [goal]
-    if is_stored(field):
+    if is_stored(geometry):
         return None
-    head = _way_inland(field, start, goal)
-    tail = _way_inland(field, goal, head[-1]) if head else None
+    head = _way_inland(geometry, start, goal)
+    tail = _way_inland(geometry, goal, head[-1]) if head else None
     return (head, tail) if head and tail else None
 
 
-def crop(field: Field, start: Square, goal: Square, margin: int) -> tuple[Field, Square]:
+def crop(geometry: Geometry, start: Square, goal: Square, margin: int) -> tuple[Geometry, Square]:
     """The part of a board within `margin` of the box round two squares, and its top left."""
     top, left = (min(pair) - margin for pair in zip(start, goal, strict=True))
     bottom, right = (max(pair) + margin + 1 for pair in zip(start, goal, strict=True))
-    if field.shape is not None:
-        top, bottom = max(top, 0), min(bottom, field.shape[0])
-        left, right = max(left, 0), min(right, field.shape[1])
+    if geometry.shape is not None:
+        top, bottom = max(top, 0), min(bottom, geometry.shape[0])
+        left, right = max(left, 0), min(right, geometry.shape[1])
     shape = bottom - top, right - left
-    if shape == field.shape and is_stored(field):
-        return field, (0, 0)
+    if shape == geometry.shape and is_stored(geometry):
+        return geometry, (0, 0)
     check_storage(
         shape[0] * shape[1],
         "this search",
         "use nearer squares or a smaller board, or method='auto' on Board(None), which needs none",
     )
-    mask = None if field.mask is None else copied(field.mask[top:bottom, left:right], np.bool_)
-    return Field(shape, field.piece, mask), (top, left)
+    mask = (
+        None if geometry.mask is None else copied(geometry.mask[top:bottom, left:right], np.bool_)
+    )
+    return Geometry(shape, geometry.piece, mask), (top, left)

@@ -6,14 +6,14 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..arguments import Integer, is_integer, show
-from ..arrays import as_indices, copied, equal, parts
-from ..board import Board, field_of
+from .._core.arguments import Integer, is_integer, show
+from .._core.arrays import as_indices, copied, equal, parts
+from .._core.squares import Square, parse_square
+from ..board import Board, geometry_of
 from ..formats.grids import names
 from ..formats.record import Record
 from ..pickling import reduced
 from ..saving import Saveable
-from ..squares import Square, parse_square
 
 
 class ShortestPath(Saveable):
@@ -105,7 +105,11 @@ class ShortestPath(Saveable):
 
     def _record(self) -> Record:
         return Record(
-            "path", field_of(self._board), self._squares, explored=self._explored, cost=self._cost
+            "path",
+            geometry_of(self._board),
+            self._squares,
+            explored=self._explored,
+            cost=self._cost,
         )
 
     def __eq__(self, other: object) -> bool:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels.astar import Searcher
-from .._kernels.tiles import TileSearcher
-from ..arrays import copied, parts
-from ..field import Field
-from ..pieces import eight_moves
-from ..watch import Watch
+from .._core.arrays import copied, parts
+from .._core.geometry import Geometry
+from .._core.pieces import eight_moves
+from .._core.stopping import Watch
+from .._kernels.paths.astar import Searcher
+from .._kernels.paths.tiles import TileSearcher
 from .ends import Ends
 
 NO_PATH, UNDECIDED = -1, -2
@@ -26,7 +26,7 @@ class Found(NamedTuple):
 NOTHING = Found(None, 0)
 
 
-class Way(IntEnum):
+class Strategy(IntEnum):
     """How to search."""
 
     BREADTH_FIRST = 0
@@ -37,20 +37,20 @@ class Way(IntEnum):
 
 _ENDLESS = 2**62
 
-# The quickest way tries A* in stages, each a (backward, patience, patience a move). These brief
-# ones settle a short query, or a start or goal that is walled in: the goal first, since
-# that is what a player picks.
+# The quickest strategy tries A* in stages, each a (backward, patience, patience a move). These
+# brief ones settle a short query, or a start or goal that is walled in: the goal first, since that
+# is what a player picks.
 _PROBES = [(True, 32, 0), (False, 96, 0), (True, 160, 0)]
 
 
 class Searches:
     """What the searches keep for one board. Each query borrows a workspace from a pool."""
 
-    def __init__(self, field: Field) -> None:
-        assert field.shape is not None
-        self.shape = field.shape
-        self.mask = field.mask
-        self.piece = field.piece
+    def __init__(self, geometry: Geometry) -> None:
+        assert geometry.shape is not None
+        self.shape = geometry.shape
+        self.mask = geometry.mask
+        self.piece = geometry.piece
         self.moves = eight_moves(self.piece, self.shape)
         self.leap = (
             self.piece[:2] if any(self.moves[0]) else (1, 1)
@@ -60,7 +60,7 @@ class Searches:
         # A* crosses an open board in little over a square a move. If it cannot, tiles take over.
         self.stages = [*_PROBES, (True, 32, 2)]
         if not self.tiled:
-            larger_room = True, 1 + field.free // 512, 0
+            larger_room = True, 1 + geometry.free // 512, 0
             self.stages = [*_PROBES, larger_room, (False, _ENDLESS, 0)]
         self.searchers: list[Searcher] = []
         self.tile_searchers: list[TileSearcher] = []
@@ -108,12 +108,14 @@ class Searches:
         except IndexError:
             return self._new_tile_searcher(watch)
 
-    def find(self, starts: Ends, goals: Ends, way: Way, watch: Watch, trace: bool) -> Found:
+    def find(
+        self, starts: Ends, goals: Ends, strategy: Strategy, watch: Watch, trace: bool
+    ) -> Found:
         searcher, explored = self._searcher(watch), None
         if trace:
-            found, explored = searcher.explore(starts, goals, way, watch)
+            found, explored = searcher.explore(starts, goals, strategy, watch)
         else:
-            found = searcher.find(starts, goals, way, watch)
+            found = searcher.find(starts, goals, strategy, watch)
         expanded = searcher.expanded
         self.searchers.append(searcher)
         if type(found) is int and found == UNDECIDED:
@@ -151,9 +153,9 @@ class Searches:
         return distances
 
 
-def searches(field: Field) -> Searches:
+def searches(geometry: Geometry) -> Searches:
     """The board's own. If two threads race to make it, either's will do."""
-    found: Searches | None = field.searches
+    found: Searches | None = geometry.searches
     if found is None:
-        found = field.searches = Searches(field)
+        found = geometry.searches = Searches(geometry)
     return found

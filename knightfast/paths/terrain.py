@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import equal, parts, where
+from .._core.arrays import equal, parts, where
+from .._core.geometry import Geometry
+from .._core.pieces import KNIGHT, PieceLike, as_piece
+from .._core.squares import describe
 from ..board import Board, board_of
 from ..errors import check_storage
-from ..field import Field
 from ..pickling import reduced
-from ..pieces import KNIGHT, PieceLike, as_piece
-from ..squares import describe
 from .costs import MOST_COST, CostSearches
 
 TerrainLike: TypeAlias = "Terrain | ArrayLike"
@@ -65,8 +65,8 @@ class Terrain:
         mask = np.empty(cells.shape, np.bool_)
         for part in parts(cells.shape):
             np.equal(cells[part], np.inf, out=mask[part])
-        field = Field((len(cells), cells.shape[1]), leaper, mask)
-        self._board, self._searches = board_of(field), CostSearches(field, cells)
+        geometry = Geometry((len(cells), cells.shape[1]), leaper, mask)
+        self._board, self._searches = board_of(geometry), CostSearches(geometry, cells)
 
     @property
     def costs(self) -> NDArray[np.float64]:
@@ -91,9 +91,9 @@ class Terrain:
         return reduced(_unpickle, self.costs, self._board.piece)
 
     def __repr__(self) -> str:
-        field = self._searches.field
-        piece = "" if field.piece == KNIGHT else f", piece={field.piece.label!r}"
-        return f"<Terrain {field.shape}{piece}, {self.costs.size - field.free:,} blocked>"
+        geometry = self._searches.geometry
+        piece = "" if geometry.piece == KNIGHT else f", piece={geometry.piece.label!r}"
+        return f"<Terrain {geometry.shape}{piece}, {self.costs.size - geometry.free:,} blocked>"
 
 
 def _unpickle(costs: NDArray[np.float64], piece: PieceLike) -> Terrain:

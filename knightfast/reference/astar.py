@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arguments import check_choice
-from ..board import BoardLike, as_board, field_of
+from .._core.arguments import check_choice
+from .._core.pieces import Piece, moves_on
+from .._core.squares import Square, SquareLike, off_board
+from ..board import BoardLike, as_board, geometry_of
 from ..paths import HEURISTICS
 from ..paths.choose import check_path, past_the_limit
 from ..paths.ends import no_path
 from ..paths.leapers import in_reach
 from ..paths.result import ShortestPath
-from ..pieces import Piece, moves_on
-from ..squares import Square, SquareLike, off_board
 
 
 def knight_distance(x: int, y: int) -> int:
@@ -46,20 +46,20 @@ def shortest_path(
     >>> shortest_path(8, "a1", "h8").moves
     6
     """
-    field = field_of(board)
-    source, target = field.free_square(start, "start"), field.free_square(goal, "goal")
+    geometry = geometry_of(board)
+    source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     check_choice(heuristic, "heuristic", HEURISTICS)
-    piece, mask = field.piece, field.mask
+    piece, mask = geometry.piece, geometry.mask
     goal_row, goal_col = target
     if not in_reach(piece, goal_row - source[0], goal_col - source[1]):
-        raise no_path(field, source, target)  # with no edges, the search would never end
+        raise no_path(geometry, source, target)  # with no edges, the search would never end
     bound = lower_bound(piece, heuristic)
     if mask is None:
-        check_path(field, int(bound(abs(goal_row - source[0]), abs(goal_col - source[1]))))
-    moves = moves_on(piece, field.shape)
+        check_path(geometry, int(bound(abs(goal_row - source[0]), abs(goal_col - source[1]))))
+    moves = moves_on(piece, geometry.shape)
     blocked = None if mask is None else [row.tolist() for row in mask]
-    low = 0 if field.shape else -math.inf
-    rows, cols = field.shape or (math.inf, math.inf)
+    low = 0 if geometry.shape else -math.inf
+    rows, cols = geometry.shape or (math.inf, math.inf)
 
     cost = {source: 0}
     parent: dict[Square, Square] = {}
@@ -72,7 +72,7 @@ def shortest_path(
             while path[-1] != source:
                 path.append(parent[path[-1]])
             squares = np.array(path[::-1], np.int64)
-            if field.shape is None and off_board(None, squares):
+            if geometry.shape is None and off_board(None, squares):
                 raise past_the_limit()
             return ShortestPath(as_board(board), squares, expanded)
         if -minus_cost > cost[square]:
@@ -83,11 +83,11 @@ def shortest_path(
             child = row, col = square[0] + dr, square[1] + dc
             if not (low <= row < rows and low <= col < cols) or (blocked and blocked[row][col]):
                 continue
-            if piece.lame and not field.leg_is_free(square, child):
+            if piece.lame and not geometry.leg_is_free(square, child):
                 continue
             if new_cost < cost.get(child, math.inf):
                 cost[child] = new_cost
                 parent[child] = square
                 estimate = new_cost + bound(abs(row - goal_row), abs(col - goal_col))
                 heapq.heappush(open_list, (estimate, -new_cost, child))
-    raise no_path(field, source, target)
+    raise no_path(geometry, source, target)

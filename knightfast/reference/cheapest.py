@@ -4,10 +4,10 @@ import heapq
 
 import numpy as np
 
+from .._core.squares import Square, SquareLike
 from ..paths.ends import no_path
 from ..paths.result import ShortestPath
 from ..paths.terrain import Terrain, TerrainLike, searches_of
-from ..squares import Square, SquareLike
 from .astar import lower_bound
 
 
@@ -18,9 +18,9 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
     4.0
     """
     terrain = terrain if isinstance(terrain, Terrain) else Terrain(terrain)
-    field, costs = searches_of(terrain).field, terrain.costs
-    source, target = field.free_square(start, "start"), field.free_square(goal, "goal")
-    bound, least = lower_bound(field.piece, "auto"), float(costs.min())
+    geometry, costs = searches_of(terrain).geometry, terrain.costs
+    source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
+    bound, least = lower_bound(geometry.piece, "auto"), float(costs.min())
 
     best = {source: (0.0, 0)}  # a path is better if it costs less, or else if it has fewer moves
     parent: dict[Square, Square] = {}
@@ -36,10 +36,10 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
                 path.append(parent[path[-1]])
             return ShortestPath(terrain.board, np.array(path[::-1], np.int64), expanded, cost)
         expanded += 1
-        for child in field.neighbours(square):
+        for child in geometry.neighbours(square):
             offer = cost + costs.item(child), moves + 1
-            if field.leg_is_free(square, child) and (child not in best or offer < best[child]):
+            if geometry.leg_is_free(square, child) and (child not in best or offer < best[child]):
                 best[child], parent[child] = offer, square
                 left = bound(abs(child[0] - target[0]), abs(child[1] - target[1]))
                 heapq.heappush(open_list, (offer[0] + least * left, offer[1] + left, offer, child))
-    raise no_path(field, source, target)
+    raise no_path(geometry, source, target)

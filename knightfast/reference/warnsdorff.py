@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ..arrays import parts
-from ..board import BoardLike, as_board, field_of
-from ..squares import Square, SquareLike
-from ..tours import rules
+from .._core.arrays import parts
+from .._core.squares import Square, SquareLike
+from .._core.stopping import Watch, time_limit
+from ..board import BoardLike, as_board, geometry_of
+from ..tours import proofs
 from ..tours.padded import Padded
 from ..tours.question import ask
 from ..tours.result import Tour
 from ..tours.search.warnsdorff import possible_starts
 from ..tours.stored import Stored
-from ..watch import Watch, time_limit
 
 _BITS_SET = np.array([byte.bit_count() for byte in range(256)])
 
@@ -94,15 +94,15 @@ def tour(
     (1, 2)
     """
     board = as_board(board)
-    asked = ask(field_of(board), start, end, closed)
+    asked = ask(geometry_of(board), start, end, closed)
     watch = time_limit(timeout)
-    rules.apply_theorems(asked, watch)
+    proofs.apply_theorems(asked, watch)
     question, reverse = asked.simplified()
-    padded = Padded(question.field, watch)
+    padded = Padded(question.geometry, watch)
     for first in possible_starts(question, watch):
         target = first if question.closed else question.end if padded.size > 1 else None
         path = _walk(padded, first, target, watch)
         if path is not None:
             squares = padded.squares(np.array(path[::-1] if reverse else path))
             return Tour(board, Stored.from_order(padded.shape, squares))
-    raise rules.exhausted(asked)
+    raise proofs.exhausted(asked)

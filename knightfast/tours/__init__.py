@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..arguments import Integer, check_choice, is_integer, show
-from ..board import BoardLike, as_board, board_of, field_of
-from ..squares import SquareLike
-from ..watch import thread_count, time_limit, unlimited
+from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.squares import SquareLike
+from .._core.stopping import thread_count, time_limit, unlimited
+from ..board import BoardLike, as_board, board_of, geometry_of
 from . import choose, totals
 from .conditions import CluesLike, MovesLike, with_conditions
 from .longest_result import LongestTour
@@ -59,7 +59,7 @@ def tour(
     (64, (7, 0), 63)
     """
     board = as_board(board)
-    question = ask(field_of(board), start, end, closed)
+    question = ask(geometry_of(board), start, end, closed)
     check_choice(method, "method", choose.METHODS)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
@@ -84,7 +84,7 @@ def has_tour(
     >>> has_tour(7), has_tour(7, closed=True)
     (True, False)
     """
-    question, watch = ask(field_of(board), start, end, closed), time_limit(timeout)
+    question, watch = ask(geometry_of(board), start, end, closed), time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
     return choose.exists(question, watch)
 
@@ -107,9 +107,11 @@ def longest_tour(
     >>> len(found.tour), len(found.skipped), found.bound
     (48, 1, 48)
     """
-    question = ask(field_of(board), start, None, closed)
-    field, source, skipped, bound = choose.longest(question, _seed_word(seed), time_limit(timeout))
-    return LongestTour(Tour(board_of(field), source), skipped, bound)
+    question = ask(geometry_of(board), start, None, closed)
+    geometry, source, skipped, bound = choose.longest(
+        question, _seed_word(seed), time_limit(timeout)
+    )
+    return LongestTour(Tour(board_of(geometry), source), skipped, bound)
 
 
 def all_tours(
@@ -133,9 +135,9 @@ def all_tours(
     [(2, 3), (1, 0)]
     """
     board = as_board(board)
-    question = ask(field_of(board), start, end, closed)
+    question = ask(geometry_of(board), start, end, closed)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, unlimited)
-    check_searchable(question.field)
+    check_searchable(question.geometry)
     return (Tour(board, source) for source in totals.every(question))
 
 
@@ -163,7 +165,7 @@ def count_tours(
     >>> count_tours(5), count_tours(6, closed=True)
     (1728, 9862)
     """
-    question = ask(field_of(board), start, end, closed)
+    question = ask(geometry_of(board), start, end, closed)
     if not (is_integer(max_memory) or isinstance(max_memory, float | np.floating)):
         raise TypeError(f"max_memory must be a number of bytes, not {show(max_memory)}")
     if not max_memory >= 0:

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._kernels import numbering
-from ..arrays import Part, copied, filled, parts, where
-from ..errors import MAX_SIDE, InvalidTourError, check_storage
-from ..field import Field
-from ..pieces import Piece, moves_on
-from ..squares import (
+from .._core.arrays import Part, copied, filled, parts, where
+from .._core.geometry import Geometry
+from .._core.pieces import Piece, moves_on
+from .._core.squares import (
     Shape,
     Square,
     SquaresLike,
@@ -22,7 +20,9 @@ from ..squares import (
     off_board,
     parse_square,
 )
-from ..watch import unlimited
+from .._core.stopping import unlimited
+from .._kernels.tours import numbering
+from ..errors import MAX_SIDE, InvalidTourError, check_storage
 from .question import check_tourable, shape_of
 from .stored import Stored
 
@@ -39,17 +39,17 @@ class Verdict(NamedTuple):
     first: int = 0  # its grid's first number
 
 
-def _name(field: Field, square: NDArray[np.integer] | tuple[int, ...]) -> str:
-    return describe(field.shape, (int(square[0]), int(square[1])))
+def _name(geometry: Geometry, square: NDArray[np.integer] | tuple[int, ...]) -> str:
+    return describe(geometry.shape, (int(square[0]), int(square[1])))
 
 
-def _check_moves(field: Field, squares: NDArray[np.int32], first_number: int) -> None:
-    a, b, _ = field.piece
+def _check_moves(geometry: Geometry, squares: NDArray[np.int32], first_number: int) -> None:
+    a, b, _ = geometry.piece
     step = numbering.illegal_move(squares, min(a, MAX_SIDE), min(b, MAX_SIDE))
     if step >= 0:
         raise InvalidTourError(
-            f"step {step + first_number} is illegal: {_name(field, squares[step - 1])} to "
-            f"{_name(field, squares[step])} is not a {field.piece.noun}'s move"
+            f"step {step + first_number} is illegal: {_name(geometry, squares[step - 1])} to "
+            f"{_name(geometry, squares[step])} is not a {geometry.piece.noun}'s move"
         )
 
 
@@ -131,30 +131,30 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
     return Verdict(numbers.shape, size, size >= 3 and piece.joins(least[1], largest[1]), least[0])
 
 
-def _held(numbers: Numbers, piece: Piece, first: int) -> tuple[Field, NDArray[np.int32]]:
+def _held(numbers: Numbers, piece: Piece, first: int) -> tuple[Geometry, NDArray[np.int32]]:
     """Its board, and its numbers counted from 0."""
     grid, holes = np.empty(numbers.shape, np.int32), np.empty(numbers.shape, np.bool_)
     for part in parts(numbers.shape, size=_TILE):
         values = numbers[part]
         grid[part], holes[part] = values - (values > 0) if first else values, values == -1
-    return Field(numbers.shape, piece, holes), grid
+    return Geometry(numbers.shape, piece, holes), grid
 
 
 def _first_fault(numbers: Numbers, piece: Piece) -> str:
     first = int(not any(where(lambda part: numbers[part] == 0, numbers.shape)))
-    field, grid = _held(numbers, piece, first)
-    check_tourable(field)
+    geometry, grid = _held(numbers, piece, first)
+    check_tourable(geometry)
     for at in where(lambda part: grid[part] < -1, grid.shape):
         held = numbers.cells[at]
-        return f"{_name(field, at)} holds {held}, which is no move number; -1 marks a hole"
-    squares = filled((field.free, 2), -1)
+        return f"{_name(geometry, at)} holds {held}, which is no move number; -1 marks a hole"
+    squares = filled((geometry.free, 2), -1)
     repeated = numbering.list_squares(grid, squares)
-    (missing,) = next(where(lambda part: squares[part][:, 0] < 0, (field.free,)), (-1,))
+    (missing,) = next(where(lambda part: squares[part][:, 0] < 0, (geometry.free,)), (-1,))
     faults = [step for step in (repeated, missing) if step >= 0]
-    _check_moves(field, squares[: min(faults, default=len(squares))], first)
+    _check_moves(geometry, squares[: min(faults, default=len(squares))], first)
     if min(faults) == repeated:
         twins = where(lambda part: grid[part] == repeated, grid.shape)
-        one, other = (_name(field, at) for at in islice(twins, 2))
+        one, other = (_name(geometry, at) for at in islice(twins, 2))
         return f"step {repeated + first} is repeated, at {one} and at {other}"
     also = f", and step {repeated + first} is repeated" if repeated >= 0 else ""
     return f"step {missing + first} is missing{also}"
@@ -167,9 +167,9 @@ def judge_grid(numbers: Numbers, piece: Piece) -> Verdict:
     return verdict
 
 
-def check_grid(numbers: Numbers, piece: Piece) -> tuple[Field, Stored]:
-    field, grid = _held(numbers, piece, judge_grid(numbers, piece).first)
-    return field, Stored(grid, field.free)
+def check_grid(numbers: Numbers, piece: Piece) -> tuple[Geometry, Stored]:
+    geometry, grid = _held(numbers, piece, judge_grid(numbers, piece).first)
+    return geometry, Stored(grid, geometry.free)
 
 
 def check_enough(listed: int, free: int) -> None:
@@ -178,33 +178,33 @@ def check_enough(listed: int, free: int) -> None:
         raise InvalidTourError(f"squares are missing: the tour visits {listed:,} of {free:,}")
 
 
-def check_squares(field: Field, given: SquaresLike) -> Stored:
-    check_tourable(field)
-    shape = shape_of(field)
+def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
+    check_tourable(geometry)
+    shape = shape_of(geometry)
     check_storage(shape[0] * shape[1], "checking a tour of this board", "check a smaller one")
     pairs = as_pairs(shape, given, "squares", parse_square)
     if pairs.ndim != 2:
         raise ValueError(f"squares must be a sequence of squares, not of shape {pairs.shape}")
-    check_enough(len(pairs), field.free)
+    check_enough(len(pairs), geometry.free)
     off = off_board(shape, pairs)
     squares = copied(pairs[: off[0] if off else None], np.int32)
     grid = filled(shape, _UNVISITED)
-    for part in parts(shape) if field.mask is not None else ():
-        grid[part][field.blocked[part]] = -1
+    for part in parts(shape) if geometry.mask is not None else ():
+        grid[part][geometry.blocked[part]] = -1
 
     step = numbering.number_squares(squares, grid, _UNVISITED, unlimited)
-    _check_moves(field, squares if step < 0 else squares[:step], counted(0))
+    _check_moves(geometry, squares if step < 0 else squares[:step], counted(0))
     if step >= 0:
         earlier = grid[tuple(squares[step])]
         fault = "is blocked" if earlier < 0 else f"is repeated, from step {counted(earlier)}"
-        raise InvalidTourError(f"step {counted(step)}: {_name(field, squares[step])} {fault}")
+        raise InvalidTourError(f"step {counted(step)}: {_name(geometry, squares[step])} {fault}")
     if off:
         pair = describe(None, tuple(pairs[off].tolist()))
         raise InvalidTourError(f"step {counted(off[0])}: {pair} is off the board")
-    if len(squares) < field.free:
+    if len(squares) < geometry.free:
         first = next(where(lambda part: grid[part] == _UNVISITED, shape))
         raise InvalidTourError(
-            f"{_name(field, first)} is missing: the tour visits {len(squares):,} of "
-            f"{field.free:,} squares"
+            f"{_name(geometry, first)} is missing: the tour visits {len(squares):,} of "
+            f"{geometry.free:,} squares"
         )
-    return Stored(grid, field.free, squares)
+    return Stored(grid, geometry.free, squares)

@@ -5,10 +5,10 @@ from contextlib import nullcontext, suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.geometry import Geometry
+from .._core.stopping import GaveUpError, Watch, impatient, unlimited
 from ..errors import NoTourError
-from ..field import Field
-from ..watch import GaveUpError, Watch, impatient, unlimited
-from . import reductions, rules
+from . import proofs, reductions
 from .conditions import check_met
 from .construct import Constructed, pattern, why_not_constructed
 from .padded import Padded, check_searchable
@@ -25,7 +25,7 @@ _SECTORS = 8  # that are tried on a larger board before the exact search is set 
 
 def solve(asked: Question, method: str, seed: int | None, watch: Watch) -> Constructed | Stored:
     """A tour; or `NoTourError`, on a proof; or whatever `watch` raises."""
-    with sat.missed(asked.field.free) if method == "auto" else nullcontext():
+    with sat.missed(asked.geometry.free) if method == "auto" else nullcontext():
         return _solve(asked, method, seed, watch)
 
 
@@ -41,10 +41,10 @@ def _solve(asked: Question, method: str, seed: int | None, watch: Watch) -> Cons
         question = reductions.merged(asked, watch)
         if question.is_plain:
             return _by_moves(question, method, seed, watch)
-        rules.apply_theorems(question, watch)
+        proofs.apply_theorems(question, watch)
         if question.conditions.turns > 1:
             symmetric.kinds(question, watch)
-        check_searchable(question.field)
+        check_searchable(question.geometry)
         if question.conditions.clues:
             found = _by_clues(question, seed, watch)
         elif question.conditions.turns > 1:
@@ -55,7 +55,7 @@ def _solve(asked: Question, method: str, seed: int | None, watch: Watch) -> Cons
             grid = _by_moves(rest, method, seed, watch).grid(watch)
             found = reductions.with_prefix(question, grid, watch)
     except NoTourError as proof:
-        raise rules.reworded(proof, asked, context) from None
+        raise proofs.reworded(proof, asked, context) from None
     check_met(asked, found, watch)
     return found
 
@@ -65,7 +65,7 @@ def exists(asked: Question, watch: Watch) -> bool:
     try:
         if asked.conditions.prefix and asked.conditions[1:] == NO_CONDITIONS[1:]:
             if asked.closed:
-                rules.apply_theorems(asked, watch)
+                proofs.apply_theorems(asked, watch)
             asked = reductions.after_prefix(reductions.merged(asked, watch), watch)
         solve(asked, "auto", None, watch)
     except NoTourError:
@@ -74,7 +74,7 @@ def exists(asked: Question, watch: Watch) -> bool:
 
 
 def _by_clues(question: Question, seed: int | None, watch: Watch) -> Stored:
-    size = question.field.free
+    size = question.geometry.free
     if size > _SMALL and reductions.suits_a_loop(question, watch):
         if question.closed:
             return _by_loop(question, seed, watch)
@@ -83,7 +83,7 @@ def _by_clues(question: Question, seed: int | None, watch: Watch) -> Stored:
     if size > exact.MOST_OPTIONS:
         raise exact.too_many_options()
     puzzle = reductions.as_puzzle(question, watch)
-    rules.apply_theorems(puzzle, watch)
+    proofs.apply_theorems(puzzle, watch)
     turns = complete.turns(puzzle, Padded.of(puzzle, watch), seed or 0, watch)
     while (found := next(turns)) is None:
         watch()
@@ -98,8 +98,8 @@ def _by_loop(question: Question, seed: int | None, watch: Watch) -> Stored:
 
 
 def _by_symmetry(loop: Question, seed: int | None, watch: Watch) -> Stored:
-    rules.apply_theorems(loop, watch)
-    size, turns, number = loop.field.free, None, 0
+    proofs.apply_theorems(loop, watch)
+    size, turns, number = loop.geometry.free, None, 0
 
     def solve_sector(sector: Question) -> NDArray[np.int32] | None:
         with suppress(NoTourError, GaveUpError):
@@ -114,7 +114,7 @@ def _by_symmetry(loop: Question, seed: int | None, watch: Watch) -> Stored:
         if not found and (size <= _SMALL or number >= _SECTORS):
             if turns is None:
                 padded = Padded.of(loop, watch)
-                rules.inspect_moves(loop, padded, watch)
+                proofs.inspect_moves(loop, padded, watch)
                 turns = complete.turns(loop, padded, seed or 0, watch)
             found = next(turns, None)
         if found:
@@ -125,33 +125,37 @@ def _by_symmetry(loop: Question, seed: int | None, watch: Watch) -> Stored:
 
 def _by_moves(asked: Question, method: str, seed: int | None, watch: Watch) -> Constructed | Stored:
     """For a question whose only conditions are required and forbidden moves."""
-    field = asked.field
-    rules.apply_theorems(asked, watch)
-    if field.free == 1:
-        return Stored.from_order(shape_of(field), np.array([next(field.free_squares(watch))]))
+    geometry = asked.geometry
+    proofs.apply_theorems(asked, watch)
+    if geometry.free == 1:
+        return Stored.from_order(shape_of(geometry), np.array([next(geometry.free_squares(watch))]))
 
     if method != "warnsdorff" and not why_not_constructed(asked, seed):
         new_ends = method == "auto" and (asked.start or asked.end)
-        if new_ends and field.free <= _WALKED and (found := warnsdorff.attempt(asked, unlimited)):
+        if (
+            new_ends
+            and geometry.free <= _WALKED
+            and (found := warnsdorff.attempt(asked, unlimited))
+        ):
             return found
         (_, start, end, closed, _), reverse = asked.simplified()
-        return Constructed(shape_of(field), start or (0, 0), end, closed, reverse)
+        return Constructed(shape_of(geometry), start or (0, 0), end, closed, reverse)
 
-    check_searchable(field)
+    check_searchable(geometry)
     if method == "warnsdorff":
-        if not rules.is_knight_rectangle(field):
-            rules.inspect_moves(asked, Padded(field, watch), watch)
+        if not proofs.is_knight_rectangle(geometry):
+            proofs.inspect_moves(asked, Padded(geometry, watch), watch)
         return warnsdorff.search(asked, seed, watch)
-    if rules.is_knight_rectangle(field) and field.free <= 24 and asked.is_plain:
+    if proofs.is_knight_rectangle(geometry) and geometry.free <= 24 and asked.is_plain:
         watch = unlimited  # 3x4, 3x7 and 3x8 are as sure as the construction, though too small
 
     # A random tour gets a random start if that works at once. Only `asked` may lead to a proof.
     padded = Padded.of(asked, watch)
-    scattered = [] if seed is None else rules.with_random_start(asked, seed, watch)
-    for question in [*scattered, asked] if repair.suits(field) else ():
+    scattered = [] if seed is None else proofs.with_random_start(asked, seed, watch)
+    for question in [*scattered, asked] if repair.suits(geometry) else ():
         if found := repair.search(question, padded, pattern(padded.shape), seed, watch):
             return found
-    rules.inspect_moves(asked, padded, watch)
+    proofs.inspect_moves(asked, padded, watch)
     for question in scattered:
         if found := general.attempt(question, padded, seed or 0, watch):
             return found
@@ -160,10 +164,10 @@ def _by_moves(asked: Question, method: str, seed: int | None, watch: Watch) -> C
 
 def longest(
     question: Question, seed: int | None, watch: Watch
-) -> tuple[Field, Constructed | Stored, NDArray[np.int32], int]:
+) -> tuple[Geometry, Constructed | Stored, NDArray[np.int32], int]:
     """The board that the tour covers, the tour, the squares skipped, and a bound on its length."""
-    field = question.field
+    geometry = question.geometry
     with suppress(NoTourError, GaveUpError):  # a full tour, if one comes soon
-        full = solve(question, "auto", seed, impatient(watch, 32 + field.free // 1000))
-        return field, full, np.empty((0, 2), np.int32), field.free
-    return search_longest(question, Padded(field, watch), seed or 0, watch)
+        full = solve(question, "auto", seed, impatient(watch, 32 + geometry.free // 1000))
+        return geometry, full, np.empty((0, 2), np.int32), geometry.free
+    return search_longest(question, Padded(geometry, watch), seed or 0, watch)

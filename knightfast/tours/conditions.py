@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import Integer, check_choice, is_integer, show
-from ..arrays import equal, parts, where
+from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.arrays import equal, parts, where
+from .._core.geometry import Geometry
+from .._core.pieces import moves_on
+from .._core.squares import Square, SquareLike, counted, describe, is_one_square
+from .._core.stopping import Watch, paced
 from ..errors import InvalidTourError
-from ..field import Field
-from ..pieces import moves_on
-from ..squares import Square, SquareLike, counted, describe, is_one_square
-from ..watch import Watch, paced
 from .question import Conditions, Pair, Question, pair, shape_of
 from .stored import Stored
 
@@ -31,83 +31,83 @@ def _items(given: object, name: str, expected: str, watch: Watch) -> Iterator[tu
     return enumerate(paced(given, watch))
 
 
-def _prefix(field: Field, given: object, watch: Watch) -> tuple[Square, ...]:
+def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ...]:
     if isinstance(given, set | frozenset) or is_one_square(given):
         raise TypeError(f"prefix must be a collection of squares in order, not {show(given)}")
     steps: dict[Square, int] = {}
-    last, leaps = None, set(moves_on(field.piece, field.shape))
+    last, leaps = None, set(moves_on(geometry.piece, geometry.shape))
     for step, item in _items(given, "prefix", "squares", watch):
         try:
-            square = field.free_square(item, "prefix")
+            square = geometry.free_square(item, "prefix")
         except ValueError as error:
             raise InvalidTourError(f"step {counted(step)}: {error}") from None
         if steps.setdefault(square, step) != step:
-            name = describe(field.shape, square)
+            name = describe(geometry.shape, square)
             raise InvalidTourError(
                 f"prefix step {counted(step)}: {name} is repeated, "
                 f"from step {counted(steps[square])}"
             )
         if last and (square[0] - last[0], square[1] - last[1]) not in leaps:
             raise InvalidTourError(
-                f"prefix step {counted(step)} is illegal: {_no_move(field, last, square)}"
+                f"prefix step {counted(step)} is illegal: {_no_move(geometry, last, square)}"
             )
         last = square
     return tuple(steps)
 
 
-def _no_move(field: Field, one: Square, other: Square) -> str:
-    names = describe(field.shape, one), describe(field.shape, other)
-    return f"{names[0]} to {names[1]} is not a {field.piece.noun}'s move"
+def _no_move(geometry: Geometry, one: Square, other: Square) -> str:
+    names = describe(geometry.shape, one), describe(geometry.shape, other)
+    return f"{names[0]} to {names[1]} is not a {geometry.piece.noun}'s move"
 
 
-def _moves(field: Field, given: object, name: str, watch: Watch) -> frozenset[Pair]:
+def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozenset[Pair]:
     moves = set()
     for at, item in _items(given, name, "pairs of squares", watch):
         squares = [] if is_one_square(item) else list(item)
         if len(squares) != 2:
             raise ValueError(f"{name}[{at}] must be a pair of squares, not {show(item)}")
-        one, other = (field.free_square(square, f"{name}[{at}]") for square in squares)
-        if not field.piece.joins(one, other):
-            raise ValueError(f"{name}[{at}]: {_no_move(field, one, other)}")
+        one, other = (geometry.free_square(square, f"{name}[{at}]") for square in squares)
+        if not geometry.piece.joins(one, other):
+            raise ValueError(f"{name}[{at}]: {_no_move(geometry, one, other)}")
         moves.add(pair(one, other))
     return frozenset(moves)
 
 
-def _grid_clues(field: Field, given: Any, watch: Watch) -> Iterator[tuple[object, object]]:
+def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[object, object]]:
     try:
         grid = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
     except ValueError:
         raise ValueError("clues must have rows of equal length") from None
-    if grid.shape != field.shape:
+    if grid.shape != geometry.shape:
         raise ValueError(
-            f"clues must be a mapping, or an array of the board's shape {field.shape}, "
+            f"clues must be a mapping, or an array of the board's shape {geometry.shape}, "
             f"not of shape {grid.shape}"
         )
     if grid.dtype.kind not in "iu":
         raise TypeError(f"clues must hold integers, with -1 where unknown, not {grid.dtype}")
-    known = where(lambda part: np.ma.filled(grid[part] != -1, False), shape_of(field), watch)
+    known = where(lambda part: np.ma.filled(grid[part] != -1, False), shape_of(geometry), watch)
     return ((square, grid.item(square)) for square in known)
 
 
-def _clues(field: Field, given: object, watch: Watch) -> tuple[tuple[int, Square], ...]:
+def _clues(geometry: Geometry, given: object, watch: Watch) -> tuple[tuple[int, Square], ...]:
     clues: dict[int, Square] = {}
     numbers: dict[Square, int] = {}
-    items = given.items() if isinstance(given, Mapping) else _grid_clues(field, given, watch)
+    items = given.items() if isinstance(given, Mapping) else _grid_clues(geometry, given, watch)
     for item, given_number in paced(items, watch):
-        square = field.free_square(item, "the clue on")
+        square = geometry.free_square(item, "the clue on")
         if not is_integer(given_number):
             raise TypeError(f"a clue must be an integer, not {show(given_number)}")
         number = int(given_number)
-        if not 0 <= number < field.free:
-            last = counted(field.free - 1)
+        if not 0 <= number < geometry.free:
+            last = counted(geometry.free - 1)
             fault = f"is out of range: move numbers go from {counted(0)} to {last:,}"
         elif clues.setdefault(number, square) != square:
-            fault = f"is repeated, from {describe(field.shape, clues[number])}"
+            fault = f"is repeated, from {describe(geometry.shape, clues[number])}"
         elif numbers.setdefault(square, number) != number:
             fault = f"is that square's second, after {counted(numbers[square])}"
         else:
             continue
-        name = describe(field.shape, square)
+        name = describe(geometry.shape, square)
         raise ValueError(f"the clue {show(counted(number))} on {name} {fault}")
     return tuple([(number, clues[number]) for number in sorted(clues)])
 
@@ -116,10 +116,10 @@ def _turns(question: Question, symmetry: str) -> int:
     check_choice(symmetry, "symmetry", tuple(TURNS))
     if not question.closed:
         raise ValueError("symmetry needs closed=True")
-    field, turns = question.field, TURNS[symmetry]
-    rows, cols = shape_of(field)
+    geometry, turns = question.geometry, TURNS[symmetry]
+    rows, cols = shape_of(geometry)
     if (turns == 4 and rows != cols) or not (
-        field.mask is None or equal(field.mask, np.rot90(field.mask, 4 // turns))
+        geometry.mask is None or equal(geometry.mask, np.rot90(geometry.mask, 4 // turns))
     ):
         raise ValueError(f"a {symmetry} does not map this {rows}x{cols} board onto itself")
     return turns
@@ -137,22 +137,22 @@ def with_conditions(
     unset = ()
     if prefix is require is forbid is unset and clues is symmetry is None:
         return question
-    field, start, end, closed, _ = question
+    geometry, start, end, closed, _ = question
     conditions = Conditions(
-        () if prefix is unset else _prefix(field, prefix, watch),
-        () if clues is None else _clues(field, clues, watch),
-        frozenset() if require is unset else _moves(field, require, "require", watch),
-        frozenset() if forbid is unset else _moves(field, forbid, "forbid", watch),
+        () if prefix is unset else _prefix(geometry, prefix, watch),
+        () if clues is None else _clues(geometry, clues, watch),
+        frozenset() if require is unset else _moves(geometry, require, "require", watch),
+        frozenset() if forbid is unset else _moves(geometry, forbid, "forbid", watch),
         1 if symmetry is None else _turns(question, symmetry),
     )
-    return Question(field, start, end, closed, conditions)
+    return Question(geometry, start, end, closed, conditions)
 
 
 def _is_symmetric(question: Question, tour: Stored, watch: Watch) -> bool:
     """Then the turn adds a constant to each number, or takes each from one, round the loop."""
-    grid, size = tour.grid(), question.field.free
+    grid, size = tour.grid(), question.geometry.free
     image = np.rot90(grid, 4 // question.conditions.turns)
-    first = next(question.field.free_squares(watch))
+    first = next(question.geometry.free_squares(watch))
     for combine in np.subtract, np.add:
         constant = int(combine(int(grid[first]), int(image[first]))) % size
         for part in parts(grid.shape, watch, 1 << 16):
@@ -167,16 +167,16 @@ def _is_symmetric(question: Question, tour: Stored, watch: Watch) -> bool:
 
 def check_met(question: Question, tour: Stored, watch: Watch) -> None:
     """A failure here is a fault of this package."""
-    field, start, end, closed, (prefix, clues, required, forbidden, turns) = question
+    geometry, start, end, closed, (prefix, clues, required, forbidden, turns) = question
     number = tour.grid().item
-    gaps = (1, field.free - 1) if closed else (1,)
+    gaps = (1, geometry.free - 1) if closed else (1,)
 
     def makes(move: Pair) -> bool:
         return abs(number(move[0]) - number(move[1])) in gaps
 
     if not (
         (start is None or number(start) == 0)
-        and (end is None or number(end) == field.free - 1)
+        and (end is None or number(end) == geometry.free - 1)
         and list(map(number, prefix)) == list(range(len(prefix)))
         and all(number(square) == clue for clue, square in paced(clues, watch))
         and all(map(makes, paced(required, watch)))

@@ -6,9 +6,9 @@ This is the one adjacency that the exact search, the SAT solver and the counters
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import survey
-from ..arrays import parts
-from ..squares import Square
+from .._core.arrays import parts
+from .._core.squares import Square
+from .._kernels.tours import survey
 from .padded import Padded
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..arguments import is_integer, show
-from ..arrays import as_indices, copied, parts
+from .._core.arguments import is_integer, show
+from .._core.arrays import as_indices, copied, parts
+from .._core.squares import Shape
 from ..errors import check_storage
 from ..pickling import reduced
-from ..squares import Shape
 from .construct import Constructed
 from .stored import Stored
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import equal
+from .._core.arrays import equal
 from ..pickling import reduced
 from .result import Tour
 

@@ -6,21 +6,21 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import survey
-from ..arrays import copied, parts
+from .._core.arrays import copied, parts
+from .._core.geometry import Geometry
+from .._core.pieces import eight_moves
+from .._core.squares import Square, describe
+from .._core.stopping import Watch, paced
+from .._kernels.tours import survey
 from ..errors import check_storage
-from ..field import Field
-from ..pieces import eight_moves
-from ..squares import Square, describe
-from ..watch import Watch, paced
 from .question import Pair, Question, shape_of
 
 Cell = TypeVar("Cell", bound=np.generic)
 NO_MOVES = np.empty(0, np.int64)
 
 
-def check_searchable(field: Field) -> None:
-    rows, cols = shape_of(field)
+def check_searchable(geometry: Geometry) -> None:
+    rows, cols = shape_of(geometry)
     check_storage(
         rows * cols,
         "a search for a tour",
@@ -35,20 +35,20 @@ class Padded:
     A row's right margin is the next row's left one. A square's index in the arrays is its *place*.
     """
 
-    def __init__(self, field: Field, watch: Watch) -> None:
-        check_searchable(field)
-        self.field, self.watch = field, watch
-        rows, cols = self.shape = shape_of(field)
-        self.moves = eight_moves(field.piece, self.shape)
+    def __init__(self, geometry: Geometry, watch: Watch) -> None:
+        check_searchable(geometry)
+        self.geometry, self.watch = geometry, watch
+        rows, cols = self.shape = shape_of(geometry)
+        self.moves = eight_moves(geometry.piece, self.shape)
         above, beside = map(max, zip(*self.moves, strict=True))
-        self.size = field.free
+        self.size = geometry.free
         self.stride: int = cols + beside
         self.origin: int = above * self.stride + beside
         self.steps = [dr * self.stride + dc for dr, dc in self.moves]
         self.free = np.zeros(2 * self.origin + rows * self.stride, np.uint8)  # 1 where free
         free = self.inside(self.free).view(np.bool_)
         for part in parts(self.shape, watch):
-            free[part] = True if field.mask is None else ~field.mask[part]
+            free[part] = True if geometry.mask is None else ~geometry.mask[part]
         self._links: NDArray[np.uint8] | None = None
         self._dark: NDArray[np.uint8] | None = None
         self._loose: NDArray[np.uint8] | None = None
@@ -57,7 +57,7 @@ class Padded:
     @classmethod
     def of(cls, question: Question, watch: Watch) -> "Padded":
         """With the question's required and forbidden moves, which the theorems must allow."""
-        padded = cls(question.field, watch)
+        padded = cls(question.geometry, watch)
         if question.conditions.required or question.conditions.forbidden:
             padded._impose(question)
         return padded
@@ -122,7 +122,7 @@ class Padded:
             self._dark = np.zeros(len(self.free), np.uint8)
             dark, free = self.inside(self._dark), self.inside(self.free)
             for part in parts(self.shape, self.watch):
-                dark[part] = self.field.piece.colours(part) & free[part]
+                dark[part] = self.geometry.piece.colours(part) & free[part]
         return self._dark
 
     def place(self, square: Square | None) -> int:

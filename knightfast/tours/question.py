@@ -4,9 +4,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arguments import show
-from ..field import Field
-from ..squares import Shape, Square, SquareLike
+from .._core.arguments import show
+from .._core.geometry import Geometry
+from .._core.squares import Shape, Square, SquareLike
 
 Pair: TypeAlias = tuple[Square, Square]  # a move in either direction, with the lesser square first
 
@@ -27,7 +27,7 @@ NO_CONDITIONS = Conditions()
 
 
 class Question(NamedTuple):
-    field: Field
+    geometry: Geometry
     start: Square | None
     end: Square | None
     closed: bool
@@ -51,14 +51,14 @@ class Question(NamedTuple):
         if self.end is None:
             return self, False
         if self.start is None:
-            return Question(self.field, self.end, None, self.closed, self.conditions), True
-        return Question(self.field, self.start, self.end, False, self.conditions), False
+            return Question(self.geometry, self.end, None, self.closed, self.conditions), True
+        return Question(self.geometry, self.start, self.end, False, self.conditions), False
 
 
-def shape_of(field: Field) -> Shape:
-    if field.shape is None:
+def shape_of(geometry: Geometry) -> Shape:
+    if geometry.shape is None:
         raise ValueError("board must have edges for a tour, not be Board(None)")
-    return field.shape
+    return geometry.shape
 
 
 def turned(shape: Shape, turns: int, square: Square) -> Square:
@@ -67,23 +67,25 @@ def turned(shape: Shape, turns: int, square: Square) -> Square:
     return (shape[0] - 1 - row, shape[1] - 1 - col) if turns == 2 else (col, shape[0] - 1 - row)
 
 
-def check_tourable(field: Field) -> None:
-    shape_of(field)
-    if field.piece.lame:
+def check_tourable(geometry: Geometry) -> None:
+    shape_of(geometry)
+    if geometry.piece.lame:
         raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
-    if field.free == 0:
+    if geometry.free == 0:
         raise ValueError("board has no free square, so there is nothing to tour")
 
 
-def ask(field: Field, start: SquareLike | None, end: SquareLike | None, closed: bool) -> Question:
-    check_tourable(field)
-    first = None if start is None else field.free_square(start, "start")
-    last = None if end is None else field.free_square(end, "end")
+def ask(
+    geometry: Geometry, start: SquareLike | None, end: SquareLike | None, closed: bool
+) -> Question:
+    check_tourable(geometry)
+    first = None if start is None else geometry.free_square(start, "start")
+    last = None if end is None else geometry.free_square(end, "end")
     if type(closed) is not bool and not isinstance(closed, np.bool_):
         raise TypeError(f"closed must be True or False, not {show(closed)}")
-    if first is not None and first == last and field.free > 1:
+    if first is not None and first == last and geometry.free > 1:
         raise ValueError(
             f"start and end are both {first}, but a tour visits a square once; "
             "for a tour that can return to its start, use closed=True and no end"
         )
-    return Question(field, first, last, bool(closed))
+    return Question(geometry, first, last, bool(closed))

@@ -11,45 +11,45 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import parts
-from ..squares import Square, counted, describe
-from ..watch import Watch, paced
+from .._core.arrays import parts
+from .._core.squares import Square, counted, describe
+from .._core.stopping import Watch, paced
 from .padded import check_searchable
+from .proofs import no_tour, number_fault
 from .question import NO_CONDITIONS, Conditions, Pair, Question, pair, shape_of, turned
-from .rules import no_tour, number_fault
 from .stored import Stored
 
 
 def _move(question: Question, move: Pair) -> str:
-    return " and ".join(describe(question.field.shape, square) for square in move)
+    return " and ".join(describe(question.geometry.shape, square) for square in move)
 
 
 def numbered(question: Question, watch: Watch) -> dict[int, Square]:
     """The squares whose numbers are given, in whatever way."""
-    field, start, end, _, (prefix, clues, *_) = question
+    geometry, start, end, _, (prefix, clues, *_) = question
     squares = dict(enumerate(prefix))
-    ends = [(number, square) for number, square in ((0, start), (field.free - 1, end)) if square]
+    ends = [(number, square) for number, square in ((0, start), (geometry.free - 1, end)) if square]
     for number, square in paced(chain(ends, clues), watch):
         if squares.setdefault(number, square) != square:
             both = _move(question, (squares[number], square))
             raise no_tour(question, f"{both} cannot both have the number {counted(number)}")
     if len(squares) > len(prefix) and len(set(squares.values())) < len(squares):
         ((square, _),) = Counter(squares.values()).most_common(1)
-        raise no_tour(question, f"{describe(field.shape, square)} cannot have two numbers")
+        raise no_tour(question, f"{describe(geometry.shape, square)} cannot have two numbers")
     return squares
 
 
 def _check_gaps(question: Question, squares: dict[int, Square], watch: Watch) -> None:
-    field, numbers = question.field, sorted(squares)
-    if reason := number_fault(field, squares, watch):
+    geometry, numbers = question.geometry, sorted(squares)
+    if reason := number_fault(geometry, squares, watch):
         raise no_tour(question, reason)
     for first, last in paced(pairwise(numbers + numbers[: question.closed]), watch):
-        one, other, moves = squares[first], squares[last], (last - first) % field.free
+        one, other, moves = squares[first], squares[last], (last - first) % geometry.free
         span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
         if (
-            (field.piece.colour(one) + field.piece.colour(other) + moves) % 2
-            or span > moves * field.piece.b
-            or (moves == 1 and not field.piece.joins(one, other))
+            (geometry.piece.colour(one) + geometry.piece.colour(other) + moves) % 2
+            or span > moves * geometry.piece.b
+            or (moves == 1 and not geometry.piece.joins(one, other))
         ):
             raise no_tour(
                 question,
@@ -61,20 +61,20 @@ def _check_gaps(question: Question, squares: dict[int, Square], watch: Watch) ->
 
 def merged(question: Question, watch: Watch) -> Question:
     """The numbers that follow on from 0 are in its prefix, and it has every end that is known."""
-    field, _, _, closed, conditions = question
+    geometry, _, _, closed, conditions = question
     squares = numbered(question, watch)
     if conditions.clues:
         _check_gaps(question, squares, watch)
-    start, end, prefix = squares.get(0), squares.get(field.free - 1), list(conditions.prefix)
+    start, end, prefix = squares.get(0), squares.get(geometry.free - 1), list(conditions.prefix)
     while len(prefix) in squares and (conditions.clues or not prefix):
         prefix.append(squares[len(prefix)])
-    clues = [clue for clue in conditions.clues if len(prefix) <= clue[0] < field.free - 1]
+    clues = [clue for clue in conditions.clues if len(prefix) <= clue[0] < geometry.free - 1]
     conditions = Conditions(tuple(prefix) if len(prefix) > 1 else (), tuple(clues), *conditions[2:])
-    return Question(field, start, end, closed, conditions)
+    return Question(geometry, start, end, closed, conditions)
 
 
 def _with_images(question: Question, moves: Iterable[Pair], watch: Watch) -> frozenset[Pair]:
-    shape, turns, found = shape_of(question.field), question.conditions.turns, set(moves)
+    shape, turns, found = shape_of(question.geometry), question.conditions.turns, set(moves)
     for one, other in paced(list(found), watch):
         for _ in range(turns - 1):
             one, other = turned(shape, turns, one), turned(shape, turns, other)
@@ -84,7 +84,7 @@ def _with_images(question: Question, moves: Iterable[Pair], watch: Watch) -> fro
 
 def _moves_made(question: Question, squares: dict[int, Square], watch: Watch) -> set[Pair]:
     """Those between squares that have consecutive numbers."""
-    size = question.field.free + (not question.closed)
+    size = question.geometry.free + (not question.closed)
     return {
         pair(square, squares[(number + 1) % size])
         for number, square in paced(squares.items(), watch)
@@ -99,7 +99,7 @@ def as_puzzle(question: Question, watch: Watch) -> Question:
     clues = tuple([(number, squares[number]) for number in sorted(squares)])
     moves = (_with_images(question, some, watch) for some in (required, forbidden))
     conditions = Conditions((), clues, next(moves), next(moves), turns)
-    return Question(question.field, None, None, question.closed, conditions)
+    return Question(question.geometry, None, None, question.closed, conditions)
 
 
 def suits_a_loop(question: Question, watch: Watch) -> bool:
@@ -116,12 +116,12 @@ def as_loop(question: Question, watch: Watch) -> Question:
     made = _moves_made(question, numbered(question, watch), watch)
     moves = (_with_images(question, some, watch) for some in (required | made, forbidden))
     conditions = Conditions((), (), next(moves), next(moves), turns)
-    return Question(question.field, None, None, True, conditions)
+    return Question(question.geometry, None, None, True, conditions)
 
 
 def renumbered(question: Question, grid: NDArray[np.int32], watch: Watch) -> Stored:
     """From the grid of a tour of `as_loop`, which it takes over."""
-    squares, size = numbered(question, watch), question.field.free
+    squares, size = numbered(question, watch), question.geometry.free
     if not squares:
         return Stored(grid, size)
     first = min(squares)
@@ -141,7 +141,7 @@ def after_prefix(question: Question, watch: Watch) -> Question:
 
     A closed tour goes on from its prefix to its end, if that is given, or else back to its start.
     """
-    field, start, end, closed, (prefix, _, required, forbidden, _) = question
+    geometry, start, end, closed, (prefix, _, required, forbidden, _) = question
     returns = closed and bool(prefix) and end is None
     gone = prefix[returns:-1]
     conditions = NO_CONDITIONS
@@ -156,10 +156,10 @@ def after_prefix(question: Question, watch: Watch) -> Question:
             )
         conditions = Conditions(required=required - made, forbidden=forbidden - late)
     if prefix:
-        check_searchable(field)
-        field, start = field.without(gone, watch), prefix[-1]
+        check_searchable(geometry)
+        geometry, start = geometry.without(gone, watch), prefix[-1]
     end = prefix[0] if returns else end
-    return Question(field, start, end, closed and not (start and end), conditions)
+    return Question(geometry, start, end, closed and not (start and end), conditions)
 
 
 def with_prefix(question: Question, grid: NDArray[np.int32], watch: Watch) -> Stored:
@@ -169,4 +169,4 @@ def with_prefix(question: Question, grid: NDArray[np.int32], watch: Watch) -> St
         np.add(grid[part], len(prefix) - 1, out=grid[part], where=grid[part] >= 0)
     for number, square in paced(enumerate(prefix), watch):
         grid[square] = number
-    return Stored(grid, question.field.free)
+    return Stored(grid, question.geometry.free)

@@ -6,17 +6,17 @@ from typing import Any, Self, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ..arguments import Integer, is_integer, show
-from ..arrays import as_indices, copied, parts
-from ..board import Board, BoardLike, as_board, board_of, field_of
+from .._core.arguments import Integer, is_integer, show
+from .._core.arrays import as_indices, copied, parts
+from .._core.pieces import PieceLike, as_piece
+from .._core.squares import Square, SquaresLike, is_one_square
+from .._core.stopping import Watch, run_tasks, thread_count, unlimited
+from ..board import Board, BoardLike, as_board, board_of, geometry_of
 from ..errors import check_storage
 from ..formats.grids import abbreviated, names
 from ..formats.record import Record
 from ..pickling import reduced
-from ..pieces import PieceLike, as_piece
 from ..saving import Saveable
-from ..squares import Square, SquaresLike, is_one_square
-from ..watch import Watch, run_tasks, thread_count, unlimited
 from . import checking
 from .construct import Constructed
 from .lazy_grid import LazyGrid
@@ -49,11 +49,11 @@ class Tour(Saveable):
     compared by value and picklable.
     """
 
-    __slots__ = ("_board", "_field", "_grid", "_source", "_squares")
+    __slots__ = ("_board", "_geometry", "_grid", "_source", "_squares")
 
     def __init__(self, board: Board, source: Constructed | Stored) -> None:
         self._board = board
-        self._field = field_of(board)
+        self._geometry = geometry_of(board)
         self._source = source
         self._grid: NDArray[np.int32] | None = None
         self._squares: NDArray[np.int32] | None = None
@@ -67,14 +67,14 @@ class Tour(Saveable):
         >>> Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]).closed
         True
         """
-        field, source = checking.check_grid(checking.Numbers(grid), as_piece(piece))
-        return cls(board_of(field), source)
+        geometry, source = checking.check_grid(checking.Numbers(grid), as_piece(piece))
+        return cls(board_of(geometry), source)
 
     @classmethod
     def from_squares(cls, board: BoardLike, squares: SquaresLike) -> Self:
         """Check a sequence of squares, as `from_grid` checks a grid."""
         board = as_board(board)
-        return cls(board, checking.check_squares(field_of(board), squares))
+        return cls(board, checking.check_squares(geometry_of(board), squares))
 
     @property
     def board(self) -> Board:
@@ -83,13 +83,13 @@ class Tour(Saveable):
     @property
     def closed(self) -> bool:
         """Whether it has at least 3 squares, and its last is one move from its first."""
-        return len(self) >= 3 and self._field.piece.joins(self[0], self[-1])
+        return len(self) >= 3 and self._geometry.piece.joins(self[0], self[-1])
 
     @property
     def grid(self) -> NDArray[np.int32]:
         """A read-only array of each square's move number, from 0; -1 where blocked."""
         if self._grid is None:
-            check_storage(self._field.free, "the whole grid", _USE_LAZY)
+            check_storage(self._geometry.free, "the whole grid", _USE_LAZY)
             self._grid = self._source.grid()
             self._grid.setflags(write=False)
         return self._grid
@@ -104,7 +104,7 @@ class Tour(Saveable):
     @property
     def lazy_grid(self) -> LazyGrid:
         """The grid as an int64 array-like that computes only the cells asked for."""
-        return LazyGrid(self._source, shape_of(self._field))
+        return LazyGrid(self._source, shape_of(self._geometry))
 
     def names(self) -> list[str]:
         """The squares' algebraic names, in visiting order."""
@@ -125,7 +125,7 @@ class Tour(Saveable):
          [ 5 -1  1]
          [ 2  7  4]]
         """
-        rows, cols = shape_of(self._field)
+        rows, cols = shape_of(self._geometry)
         threads = min(thread_count(workers), rows)
         if out is None:
             check_storage(
@@ -149,8 +149,8 @@ class Tour(Saveable):
     def index(self, square: SquaresLike) -> int | NDArray[np.int64]:
         """A square's move number, in constant time; or an array of them, for many squares."""
         if is_one_square(square):
-            return self._source.number(self._field.free_square(square, "square"))
-        squares = self._field.as_free_squares(square, "squares")
+            return self._source.number(self._geometry.free_square(square, "square"))
+        squares = self._geometry.as_free_squares(square, "squares")
         numbers = np.empty(squares.shape[:-1], np.int64)
         for part in parts(numbers.shape):
             found = self._source.numbers_at(*squares[part].reshape(-1, 2).T)
@@ -158,14 +158,14 @@ class Tour(Saveable):
         return numbers
 
     def __len__(self) -> int:
-        return self._field.free
+        return self._geometry.free
 
     @overload
     def __getitem__(self, key: Integer) -> Square: ...
     @overload
     def __getitem__(self, key: slice | _Numbers) -> NDArray[np.int32]: ...
     def __getitem__(self, key: "Integer | slice | _Numbers") -> Square | NDArray[np.int32]:
-        size = self._field.free
+        size = self._geometry.free
         if isinstance(key, slice):
             numbers = range(size)[key]
             check_storage(len(numbers), "this list of squares", _USE_LAZY)
@@ -197,7 +197,7 @@ class Tour(Saveable):
 
     def __contains__(self, square: object) -> bool:
         try:
-            self._field.free_square(square, "square")
+            self._geometry.free_square(square, "square")
         except (TypeError, ValueError):
             return False
         return True
@@ -209,7 +209,7 @@ class Tour(Saveable):
         return copied(self.squares, wanted) if copy or wanted != np.int32 else self.squares
 
     def _record(self) -> Record:
-        return Record("tour", self._field, _Squares(self), self.lazy_grid, self.closed)
+        return Record("tour", self._geometry, _Squares(self), self.lazy_grid, self.closed)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tour):

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import numbering
-from ..arrays import copied, filled, parts
+from .._core.arrays import copied, filled, parts
+from .._core.squares import Shape, Square
+from .._core.stopping import Watch, unlimited
+from .._kernels.tours import numbering
 from ..pickling import reduced
-from ..squares import Shape, Square
-from ..watch import Watch, unlimited
 
 
 def _as_slice(span: range) -> slice:

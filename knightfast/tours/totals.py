@@ -7,9 +7,9 @@ from contextlib import nullcontext, suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.stopping import Advance, GaveUpError, Watch, impatient, progress, unlimited
 from ..errors import NoTourError
-from ..watch import Advance, GaveUpError, Watch, impatient, progress, unlimited
-from . import choose, reductions, rules
+from . import choose, proofs, reductions
 from .conditions import check_met
 from .count import backtracking, frontier, route
 from .graph import Graph
@@ -29,10 +29,10 @@ _BATCH = 256  # tours under conditions that are found in any order, and then sor
 
 def _is_possible(question: Question, watch: Watch) -> bool:
     """False is a proof. On a board that backtracking settles at once, only theorems are asked."""
-    if question.field.free > backtracking.QUICK:
+    if question.geometry.free > backtracking.QUICK:
         return choose.exists(question, watch)
     try:
-        rules.apply_theorems(question, watch)
+        proofs.apply_theorems(question, watch)
     except NoTourError:
         return False
     return True
@@ -58,7 +58,7 @@ def _searchable(question: Question, watch: Watch) -> tuple[Question, int]:
 
 
 def _exact_search(question: Question, watch: Watch) -> ExactSearch:
-    if question.field.free > exact.MOST_SQUARES:
+    if question.geometry.free > exact.MOST_SQUARES:
         raise exact.too_many_squares()
     return ExactSearch(question, Graph(Padded.of(question, watch)), 0, watch, listing=True)
 
@@ -66,11 +66,11 @@ def _exact_search(question: Question, watch: Watch) -> ExactSearch:
 def _searched_count(question: Question, limit: int | None, advance: Advance, watch: Watch) -> int:
     """The cycles of a searchable question that has some."""
     search = _exact_search(question, watch)
-    if limit is not None and question.field.free > backtracking.QUICK:
-        known = choose.solve(question, "auto", None, watch).squares(range(question.field.free))
+    if limit is not None and question.geometry.free > backtracking.QUICK:
+        known = choose.solve(question, "auto", None, watch).squares(range(question.geometry.free))
         search.kernel.follow(search.graph.vertices_at(known))
     turns, reported = complete.tally(search, 2**63 if limit is None else limit, watch), 0
-    with sat.missed(question.field.free) if question.conditions.clues else nullcontext():
+    with sat.missed(question.geometry.free) if question.conditions.clues else nullcontext():
         while (total := next(turns)) is None:
             advance(search.kernel.total - reported)
             reported = search.kernel.total
@@ -80,12 +80,12 @@ def _searched_count(question: Question, limit: int | None, advance: Advance, wat
 def _swept_count(
     asked: Question, backtrack: Callable[[Watch], int], threads: int, max_memory: int, watch: Watch
 ) -> int:
-    if asked.field.free > route.MOST_SQUARES:
+    if asked.geometry.free > route.MOST_SQUARES:
         raise frontier.TooLargeError(max_memory, at_least=True)
     question, _ = asked.simplified()
     padded = Padded.of(question, watch)
     try:
-        rules.inspect_moves(asked, padded, watch)
+        proofs.inspect_moves(asked, padded, watch)
     except NoTourError:
         return 0
     plan = frontier.Plan(route.Route(question, Graph(padded), watch), max_memory)
@@ -99,15 +99,15 @@ def _swept_count(
 def count(asked: Question, limit: int | None, threads: int, max_memory: int, watch: Watch) -> int:
     if limit == 0 or not (_is_possible if asked.is_plain else choose.exists)(asked, watch):
         return 0
-    if limit == 1 and (not asked.is_plain or asked.field.free > backtracking.QUICK):
+    if limit == 1 and (not asked.is_plain or asked.geometry.free > backtracking.QUICK):
         return 1
-    check_searchable(asked.field)
+    check_searchable(asked.geometry)
     question, times, repeats = asked, _tours_a_cycle(asked), 1
     if not asked.is_plain:
         question, times = _searchable(reductions.merged(asked, watch), watch)
     if question.conditions.turns == 1 and not question.conditions.clues:
         times, repeats = _tours_a_cycle(question), times // _tours_a_cycle(question)
-    size, cycles = question.field.free, limit and -(-limit // (times * repeats))
+    size, cycles = question.geometry.free, limit and -(-limit // (times * repeats))
 
     def backtrack(watch: Watch, threads: int = 1, advance: Advance = int) -> int:
         if size == 1 or (question.is_plain and (limit is None or size <= _BACKTRACKED[False])):
@@ -145,12 +145,12 @@ def count(asked: Question, limit: int | None, threads: int, max_memory: int, wat
 def _batch(question: Question) -> list[Stored] | None:
     """All the tours of a merged question that has a start, if they are few and come soon."""
     searchable, times = _searchable(question, unlimited)
-    rules.apply_theorems(searchable, unlimited)
-    if times > 1 or searchable.field.free == 1:
+    proofs.apply_theorems(searchable, unlimited)
+    if times > 1 or searchable.geometry.free == 1:
         return None
     search = _exact_search(searchable, unlimited)
     cycles: list[NDArray[np.int64]] = []
-    while found := search.kernel.run(2000 + searchable.field.free, len(cycles) + 1):
+    while found := search.kernel.run(2000 + searchable.geometry.free, len(cycles) + 1):
         cycles.append(search.kernel.cycle())
         if len(cycles) > _BATCH:
             return None
@@ -162,26 +162,28 @@ def _batch(question: Question) -> list[Stored] | None:
         restore = reductions.renumbered if is_loop else reductions.with_prefix
         tours = [restore(question, tour.grid(), unlimited) for tour in tours]
     return sorted(
-        tours, key=lambda tour: np.asarray(tour.squares(range(question.field.free))).tolist()
+        tours, key=lambda tour: np.asarray(tour.squares(range(question.geometry.free))).tolist()
     )
 
 
 def _onward(question: Question) -> Iterator[Question]:
     """The question with one more square given, in each way, in lexicographic order."""
-    field, start, end, closed, conditions = question
+    geometry, start, end, closed, conditions = question
     prefix = conditions.prefix or ((start,) if start else ())
     if prefix:
         behind = set(prefix)
-        for square in field.neighbours(prefix[-1]):
+        for square in geometry.neighbours(prefix[-1]):
             if square not in behind:
                 yield question._replace(conditions=conditions._replace(prefix=(*prefix, square)))
     elif closed and not (end or conditions.clues):  # each loop once
-        start = next(field.free_squares(unlimited))
-        for second in field.neighbours(start):
+        start = next(geometry.free_squares(unlimited))
+        for second in geometry.neighbours(start):
             yield question._replace(conditions=conditions._replace(prefix=(start, second)))
             conditions = conditions._replace(forbidden=conditions.forbidden | {pair(start, second)})
     else:
-        yield from (question._replace(start=x) for x in field.free_squares(unlimited) if x != end)
+        yield from (
+            question._replace(start=x) for x in geometry.free_squares(unlimited) if x != end
+        )
 
 
 def every(asked: Question) -> Iterator[Stored]:
@@ -198,7 +200,7 @@ def every(asked: Question) -> Iterator[Stored]:
         with suppress(NoTourError):
             found = choose.solve(question, "auto", None, unlimited)
             question = reductions.merged(question, unlimited)
-            size = question.field.free
+            size = question.geometry.free
             tours = None
             if len(question.conditions.prefix) == size or size == 1:
                 tours = [Stored(found.grid(), size)]

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._kernels.astar import bound
+from knightfast._kernels.paths.astar import bound
 from knightfast.cli.workloads import random_board
-from knightfast.paths.search import Way
+from knightfast.paths.search import Strategy
 
 from .. import checker
 from ..strategies import LEAPERS, boards, free_squares, squares, sweep
@@ -61,7 +61,7 @@ def test_long_queries_on_one_board(piece, share):
     assert (kf.distance_map(board, start) == expected).all()
 
 
-@pytest.mark.parametrize("way", [Way.TIGHTEST, Way.EUCLIDEAN])
+@pytest.mark.parametrize("way", [Strategy.TIGHTEST, Strategy.EUCLIDEAN])
 @pytest.mark.parametrize("leap", [(1, 2), (1, 3), (2, 3), (0, 1), (2, 2), (2, 4), (3, 8)])
 def test_heuristics_are_consistent(way, leap):
     assert bound(way, 0, 0, *leap) == 0

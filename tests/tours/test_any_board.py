@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.board import field_of
-from knightfast.tours import rules
+from knightfast._core.stopping import unlimited
+from knightfast.board import geometry_of
+from knightfast.tours import proofs
 from knightfast.tours.graph import Graph
 from knightfast.tours.padded import Padded
 from knightfast.tours.question import ask
 from knightfast.tours.search.exact import ExactSearch
-from knightfast.watch import unlimited
 
 from .. import checker, known
 from ..strategies import boards, free_squares, rectangle_id, sweep, tour_or_none, walked_boards
@@ -33,9 +33,9 @@ def check_answer(board, exists, solver=kf.tour, **options):
 def exact_search_alone(board, start=None, end=None, closed=False):
     """Merging loops finds nearly every tour first, which would hide a fault in the exact search."""
     board = board if isinstance(board, kf.Board) else kf.Board(board)
-    asked = ask(field_of(board), start, end, closed)
-    rules.apply_theorems(asked, unlimited)
-    search = ExactSearch(asked, Graph(Padded(asked.field, unlimited)), 0, unlimited)
+    asked = ask(geometry_of(board), start, end, closed)
+    proofs.apply_theorems(asked, unlimited)
+    search = ExactSearch(asked, Graph(Padded(asked.geometry, unlimited)), 0, unlimited)
     while (found := search.kernel.run(5, 1)) is None:
         pass
     if not found:
@@ -127,10 +127,10 @@ def test_a_proof_says_which_it_is(board, options, words):
 @pytest.mark.parametrize("piece", ["knight", "camel", (0, 2), (2, 2), (3, 6), (2, 6)])
 def test_colours_are_counted_alike_with_and_without_a_mask(piece):
     for shape in itertools.product(range(1, 14), repeat=2):
-        field = field_of(kf.Board(shape, piece=piece))
-        colours = [field.piece.colour(square) for square in np.ndindex(shape)]
-        assert rules.colour_counts(field, unlimited) == (colours.count(0), colours.count(1))
-        assert field.piece.colours(np.s_[0 : shape[0], 0 : shape[1]]).ravel().tolist() == colours
+        geometry = geometry_of(kf.Board(shape, piece=piece))
+        colours = [geometry.piece.colour(square) for square in np.ndindex(shape)]
+        assert proofs.colour_counts(geometry, unlimited) == (colours.count(0), colours.count(1))
+        assert geometry.piece.colours(np.s_[0 : shape[0], 0 : shape[1]]).ravel().tolist() == colours
 
 
 def test_seeds():

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.board import field_of
+from knightfast._core.stopping import unlimited
+from knightfast.board import geometry_of
 from knightfast.tours import choose, reductions, totals
 from knightfast.tours.conditions import with_conditions
 from knightfast.tours.graph import Graph
@@ -18,7 +19,6 @@ from knightfast.tours.padded import Padded
 from knightfast.tours.question import ask
 from knightfast.tours.search import complete, general, symmetric
 from knightfast.tours.search.exact import ExactSearch
-from knightfast.watch import unlimited
 
 from .. import checker, known
 from ..checker import check_conditions
@@ -188,7 +188,7 @@ def test_the_solver_lists_a_puzzles_solutions():
         grid = np.array(answer["clues"])
         if len(grid) <= 10 and answer["count"]:
             question = with_conditions(
-                ask(field_of(grid.shape), None, None, False), (), grid, (), (), None, unlimited
+                ask(geometry_of(grid.shape), None, None, False), (), grid, (), (), None, unlimited
             )
             puzzle = reductions.as_puzzle(question, unlimited)
             graph = Graph(Padded.of(puzzle, unlimited))

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.board import field_of
-from knightfast.tours import rules, totals
+from knightfast._core.stopping import unlimited
+from knightfast.board import geometry_of
+from knightfast.tours import proofs, totals
 from knightfast.tours.count import frontier
 from knightfast.tours.graph import Graph
 from knightfast.tours.padded import Padded
 from knightfast.tours.question import ask
 from knightfast.tours.search import strip
-from knightfast.watch import unlimited
 
 from .. import checker, known
 from ..strategies import free_squares, rectangle_id, sweep, tour_or_none
@@ -137,10 +137,10 @@ def test_bad_limits(limit, error):
 def strip_alone(board, start=None, end=None, closed=False):
     """Merging loops finds nearly every tour first, which would hide a fault in the sweep."""
     board = board if isinstance(board, kf.Board) else kf.Board(board)
-    asked = ask(field_of(board), start, end, closed)
-    padded = Padded(asked.field, unlimited)
-    rules.apply_theorems(asked, unlimited)
-    rules.inspect_moves(asked, padded, unlimited)
+    asked = ask(geometry_of(board), start, end, closed)
+    padded = Padded(asked.geometry, unlimited)
+    proofs.apply_theorems(asked, unlimited)
+    proofs.inspect_moves(asked, padded, unlimited)
     return kf.Tour(board, next(filter(None, strip.turns(asked, Graph(padded), unlimited))))
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast import watch
+from knightfast._core import stopping
 from knightfast.cli.workloads import random_board
 
 from .. import checker, known
@@ -111,7 +111,7 @@ def test_a_timeout_gives_the_best_so_far(monkeypatch):
     board = random_board(300, 0.3)
     lengths = []
     for timeout in 0, 2, 4, 8, 16, None:
-        monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+        monkeypatch.setattr(stopping, "time", SimpleNamespace(monotonic=itertools.count().__next__))
         try:
             found = kf.longest_tour(board, closed=True, timeout=timeout)
         except TimeoutError:

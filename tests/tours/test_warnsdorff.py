@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast import watch
+from knightfast._core import stopping
 
 from .. import checker, known
 from ..strategies import boards, rectangle_id, squares, sweep, tour_or_none
@@ -90,7 +90,7 @@ def test_the_reference_takes_ends(options):
 
 def test_holes_and_leapers(monkeypatch):
     """It promises only an honest answer. The clock here ticks once a poll, so the test is exact."""
-    monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+    monkeypatch.setattr(stopping, "time", SimpleNamespace(monotonic=itertools.count().__next__))
     decided = Counter()
     for answers in known.SHAPED_BOARDS[::5]:
         board = kf.Board.from_text("\n".join(answers["board"]), piece=answers["piece"])

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels.patches import Patchwork
+from ..._core.pieces import KNIGHT, moves_on
+from ..._core.squares import Shape, Square
+from ..._core.stopping import Watch, unlimited
+from ..._kernels.tours.patches import Patchwork
 from ...pickling import reduced
-from ...pieces import KNIGHT, moves_on
-from ...squares import Shape, Square
-from ...watch import Watch, unlimited
+from ..proofs import is_knight_rectangle
 from ..question import Question, shape_of
-from ..rules import is_knight_rectangle
 from .blocks import Side, crossing
 from .plan import plan
 
@@ -27,9 +27,9 @@ def why_not_constructed(question: Question, seed: int | None) -> str | None:
         return "takes no seed"
     if not question.is_plain:
         return "takes no conditions"
-    if not is_knight_rectangle(question.field):
+    if not is_knight_rectangle(question.geometry):
         return "needs the knight, on a board with nothing blocked"
-    short, long = sorted(shape_of(question.field))
+    short, long = sorted(shape_of(question.geometry))
     if short < 6 and question.start and question.end and long > 1:
         return "takes both ends only where both sides are at least 6"
     if short == 3 and long in (4, 7, 8):

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...field import Field
-from ...pieces import KNIGHT
-from ...squares import Shape, Square
-from ...watch import unlimited
+from ..._core.geometry import Geometry
+from ..._core.pieces import KNIGHT
+from ..._core.squares import Shape, Square
+from ..._core.stopping import unlimited
 from ..padded import Padded
 from ..question import Question
 from ..search.general import loops_for
@@ -70,7 +70,7 @@ def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
 
     The blocks are finitely many, and the slow tests find each within these bounds.
     """
-    padded = Padded(questions[0].field, unlimited)
+    padded = Padded(questions[0].geometry, unlimited)
     for attempt in range(_MOST_ATTEMPTS):
         question = questions[attempt % len(questions)]
         loops = loops_for(question, padded, attempt, unlimited)
@@ -90,7 +90,7 @@ def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
 @lru_cache(maxsize=4096)
 def crossing(shape: Shape, start: Square, end: Square | None, sides: tuple[Side, ...]) -> Path:
     """A tour of a block with ports on the given sides. An `end` equal to `start` closes it."""
-    question = Question(Field(shape, KNIGHT), start, None if end == start else end, end == start)
+    question = Question(Geometry(shape, KNIGHT), start, None if end == start else end, end == start)
     return _search([question], lambda path: all(ports(shape, path, side) for side in sides))
 
 
@@ -107,10 +107,10 @@ def detour(shape: Shape, port: Edge, own_port: Edge) -> Path:
 
     squares = list(product(range(shape[0]), range(shape[1])))
     other_half = [square for square in squares if half(square) != half(port[0])]
-    field = Field(shape, KNIGHT).without(other_half, unlimited)
+    geometry = Geometry(shape, KNIGHT).without(other_half, unlimited)
     starts, ends = (
-        [square for square in squares if KNIGHT.joins(square, outside) and field.is_free(square)]
+        [square for square in squares if KNIGHT.joins(square, outside) and geometry.is_free(square)]
         for outside in port
     )
-    questions = [Question(field, start, end, False) for start in starts for end in ends]
+    questions = [Question(geometry, start, end, False) for start in starts for end in ends]
     return _search(questions, lambda path: own_port in pairwise(path))

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._kernels.patches import Plan
-from ...squares import Shape, Square
+from ..._core.squares import Shape, Square
+from ..._kernels.tours.patches import Plan
 from . import blocks
 from .blocks import DOWN, LEFT, RIGHT, UP, Block, Edge, Path, Side, shifted
 

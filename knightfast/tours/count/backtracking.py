@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._kernels.counting import Backtracker
-from ...field import Field
-from ...squares import Square
-from ...watch import Advance, Watch, run_tasks, unlimited
+from ..._core.geometry import Geometry
+from ..._core.squares import Square
+from ..._core.stopping import Advance, Watch, run_tasks, unlimited
+from ..._kernels.graphs.backtracking import Backtracker
 from ..graph import Graph
 from ..padded import Padded
 from ..question import Question, shape_of
@@ -33,23 +33,25 @@ class _Opening(NamedTuple):
 
 def _openings(question: Question, is_possible: Oracle, watch: Watch) -> Iterator[_Opening]:
     """A question that `is_possible`, as openings, in lexicographic order."""
-    field, start, end, closed, _ = question
+    geometry, start, end, closed, _ = question
     if closed and start is None and end is None:  # each loop once
-        start = next(field.free_squares(watch))
-        around = field.neighbours(start)
+        start = next(geometry.free_squares(watch))
+        around = geometry.neighbours(start)
         for place, second in enumerate(around[:-1]):
             yield _Opening((start, second), tuple(around[place + 1 :]))
         return
-    some = [start] if start else field.neighbours(end) if closed and end else None
-    for first in field.free_squares(watch) if some is None else some:
+    some = [start] if start else geometry.neighbours(end) if closed and end else None
+    for first in geometry.free_squares(watch) if some is None else some:
         watch()
-        if (first != end or field.free == 1) and is_possible(question._replace(start=first), watch):
-            last = (end,) if end else tuple(field.neighbours(first)) if closed else None
+        if (first != end or geometry.free == 1) and is_possible(
+            question._replace(start=first), watch
+        ):
+            last = (end,) if end else tuple(geometry.neighbours(first)) if closed else None
             yield _Opening((first,), last)
 
 
-def _can_finish(field: Field, opening: _Opening, is_possible: Oracle, watch: Watch) -> bool:
-    rest = field.without(opening.path[:-1], watch)
+def _can_finish(geometry: Geometry, opening: _Opening, is_possible: Oracle, watch: Watch) -> bool:
+    rest = geometry.without(opening.path[:-1], watch)
     ends = [None] if opening.last is None else [x for x in opening.last if x not in opening.path]
     return any(is_possible(Question(rest, opening.path[-1], end, False), watch) for end in ends)
 
@@ -58,7 +60,7 @@ def _split(
     question: Question, is_possible: Oracle, length: int, watch: Watch
 ) -> Iterator[_Opening]:
     """The openings, lengthened to at least `length` squares, less those that lead nowhere."""
-    field = question.field
+    geometry = question.geometry
     for root in _openings(question, is_possible, watch):
         untried = [root]
         while untried:
@@ -66,16 +68,16 @@ def _split(
             opening = path, last = untried.pop()
             if len(path) >= length:
                 yield opening
-            elif _can_finish(field, opening, is_possible, watch):
-                onward = [square for square in field.neighbours(path[-1]) if square not in path]
+            elif _can_finish(geometry, opening, is_possible, watch):
+                onward = [square for square in geometry.neighbours(path[-1]) if square not in path]
                 untried += [_Opening((*path, square), last) for square in reversed(onward)]
 
 
 class _Words:
     """The last squares of a board as bits, in reading order, for the kernel."""
 
-    def __init__(self, field: Field, watch: Watch) -> None:
-        graph = Graph(Padded(field, watch))
+    def __init__(self, geometry: Geometry, watch: Watch) -> None:
+        graph = Graph(Padded(geometry, watch))
         places = graph.places.tolist()
         number = {place: k for k, place in enumerate(sorted(places))}
         numbers = [number[place] for place in places]
@@ -98,13 +100,13 @@ class _Words:
         return Backtracker(self.links, first, last)
 
 
-def _words_after(field: Field) -> Callable[[tuple[Square, ...], Watch], _Words]:
+def _words_after(geometry: Geometry) -> Callable[[tuple[Square, ...], Watch], _Words]:
     """A function from the squares behind an opening's last to the rest. Siblings share theirs."""
     latest: dict[tuple[Square, ...], _Words] = {}
 
     def words(behind: tuple[Square, ...], watch: Watch) -> _Words:
         nonlocal latest
-        found = latest.get(behind) or _Words(field.without(behind, watch), watch)
+        found = latest.get(behind) or _Words(geometry.without(behind, watch), watch)
         latest = {behind: found}
         return found
 
@@ -112,20 +114,20 @@ def _words_after(field: Field) -> Callable[[tuple[Square, ...], Watch], _Words]:
 
 
 def every(question: Question, is_possible: Oracle) -> Iterator[Stored]:
-    field = question.field
-    words_after = _words_after(field)
-    for opening in _split(question, is_possible, field.free - QUICK + 1, unlimited):
+    geometry = question.geometry
+    words_after = _words_after(geometry)
+    for opening in _split(question, is_possible, geometry.free - QUICK + 1, unlimited):
         words = words_after(opening.path[:-1], unlimited)
         for rest in iter(words.backtracker(opening).next_tour, None):
             order = [*opening.path[:-1], *(words.squares[place] for place in rest)]
-            yield Stored.from_order(shape_of(field), np.array(order))
+            yield Stored.from_order(shape_of(geometry), np.array(order))
 
 
 def count(
     question: Question, is_possible: Oracle, threads: int, advance: Advance, watch: Watch
 ) -> int:
-    field = question.field
-    words_after = _words_after(field)
+    geometry = question.geometry
+    words_after = _words_after(geometry)
     total = [0]
 
     def work(opening: _Opening, watch: Watch) -> None:
@@ -142,6 +144,8 @@ def count(
         advance(backtracker.total - reported)
 
     # Threads need many tasks, though one large task makes better use of the kernel's memory.
-    length = max(field.free - _WORD + 1, min(threads + 2, 6) * (threads > 1 and field.free > 36))
+    length = max(
+        geometry.free - _WORD + 1, min(threads + 2, 6) * (threads > 1 and geometry.free > 36)
+    )
     run_tasks(work, partial(_split, question, is_possible, length), threads, watch)
     return sum(total)

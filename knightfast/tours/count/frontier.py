@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels.frontier import Sweep
-from ..._kernels.order import Order
-from ...watch import Advance, Watch, progress, run_tasks
+from ..._core.stopping import Advance, Watch, progress, run_tasks
+from ..._kernels.graphs.frontier import Sweep
+from ..._kernels.graphs.order import Order
 from .route import Half, Route, Steps
 
 Result = TypeVar("Result")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels.order import Order, by_midpoint
-from ...arrays import equal, parts
-from ...watch import Watch
+from ..._core.arrays import equal, parts
+from ..._core.stopping import Watch
+from ..._kernels.graphs.order import Order, by_midpoint
 from ..graph import Graph
 from ..question import Question
 
@@ -76,7 +76,7 @@ class Route:
 
     def halves(self, axis: int) -> Iterator[Half]:
         """The mirror across an axis and the half-turn, where they keep the question as it is."""
-        graph, blocked = self.graph, self.graph.padded.field.blocked
+        graph, blocked = self.graph, self.graph.padded.geometry.blocked
         for axes in (axis,), (0, 1):
             if self.has_conditions or not equal(blocked, np.flip(blocked, axes)):
                 continue

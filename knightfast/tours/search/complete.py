@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from ...watch import Watch
-from .. import rules
+from ..._core.stopping import Watch
+from .. import proofs
 from ..graph import Graph
 from ..padded import Padded
 from ..question import Question
@@ -51,7 +51,7 @@ def turns(asked: Question, padded: Padded, seed: int, watch: Watch) -> Iterator[
         if found is None and solver and (cycle := solver.run()):
             yield search.tour(np.array(cycle, np.int64))
         if found is False or (solver and solver.exhausted):
-            raise rules.exhausted(asked)
+            raise proofs.exhausted(asked)
         yield None
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels.exact import CycleSearch
+from ..._core.stopping import Watch
+from ..._kernels.graphs.exact import CycleSearch
 from ...errors import BoardTooLargeError
-from ...watch import Watch
 from ..graph import Graph
 from ..question import Question
 from ..stored import Stored
@@ -47,7 +47,9 @@ class ExactSearch:
         )
         self.kernel.require(graph.required, self.ends if self.hubs else [])
         if turns > 1:
-            self.kernel.turn(graph.image((0, 1) if turns == 2 else (0,), transposed=turns == 4))
+            self.kernel.impose_symmetry(
+                graph.image((0, 1) if turns == 2 else (0,), transposed=turns == 4)
+            )
         self.options = 0
         if clues:
             table = np.array([(number, *square) for number, square in clues], np.int32)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, islice
 
-from ..._kernels.loops import Loops
-from ...watch import GaveUpError, Watch, impatient
-from .. import rules
+from ..._core.stopping import GaveUpError, Watch, impatient
+from ..._kernels.tours.loops import Loops
+from .. import proofs
 from ..padded import Padded
 from ..question import Question
 from ..stored import Stored
@@ -65,7 +65,7 @@ def _merge(
         if not len(padded.required):
             names = map(padded.name, shortages(loops, padded, watch).worst(3))
             reason += f". There are too few for all the squares round {' and round '.join(names)}"
-        raise rules.no_tour(asked, reason)
+        raise proofs.no_tour(asked, reason)
     while not loops.merge(_ROUNDS):
         watch()
         if (found := next(turns, None)) is not None:

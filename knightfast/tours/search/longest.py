@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels import obstacles
-from ..._kernels.longest import Longest
-from ..._kernels.loops import Loops
-from ...arrays import filled, parts
+from ..._core.arrays import filled, parts
+from ..._core.geometry import Geometry
+from ..._core.squares import Square
+from ..._core.stopping import Watch
+from ..._kernels.tours import length_bounds
+from ..._kernels.tours.longest import Longest
+from ..._kernels.tours.loops import Loops
 from ...errors import NoTourError
-from ...field import Field
-from ...squares import Square
-from ...watch import Watch
-from .. import rules
+from .. import proofs
 from ..padded import NO_MOVES, Padded
 from ..question import Question
 from ..stored import Stored
@@ -37,20 +37,20 @@ def _effort(size: int) -> int:
 
 
 class Found(NamedTuple):
-    field: Field  # with the skipped squares blocked
+    geometry: Geometry  # with the skipped squares blocked
     source: Stored
     skipped: NDArray[np.int32]
     bound: int
 
 
-def _found(field: Field, grid: NDArray[np.int32], bound: int) -> Found:
+def _found(geometry: Geometry, grid: NDArray[np.int32], bound: int) -> Found:
     mask = np.empty(grid.shape, np.bool_)
-    skipped, blocked = [], field.blocked
+    skipped, blocked = [], geometry.blocked
     for rows, cols in parts(grid.shape):
         mask[rows, cols] = unused = grid[rows, cols] < 0
         down, across = (unused > blocked[rows, cols]).nonzero()
         skipped.append(np.array([down + rows.start, across + cols.start], np.int32).T)
-    toured = Field(field.shape, field.piece, mask)
+    toured = Geometry(geometry.shape, geometry.piece, mask)
     return Found(
         toured, Stored(grid, toured.free), np.ascontiguousarray(np.concatenate(skipped)), bound
     )
@@ -77,17 +77,19 @@ class _Part:
             for rows, cols in some:
                 watch()
                 mask[rows - self.top, cols - self.left] = False
-            self.padded = Padded(Field(shape, whole.field.piece, mask, watch), watch)
+            self.padded = Padded(Geometry(shape, whole.geometry.piece, mask, watch), watch)
         start = question.start
         self.start = None if start is None else (start[0] - self.top, start[1] - self.left)
         while self.closed and self.padded.size > 4 and (twins := self._twins()):
-            self.padded = Padded(self.padded.field.without(twins, watch), watch)
+            self.padded = Padded(self.padded.geometry.without(twins, watch), watch)
         self.bound = self.padded.size
         self.search: Longest | None = None  # the best
 
     def _twins(self) -> list[Square]:
         padded = self.padded
-        places = obstacles.twins(padded.links, padded.steps, padded.place(self.start), self.watch)
+        places = length_bounds.twins(
+            padded.links, padded.steps, padded.place(self.start), self.watch
+        )
         return list(map(padded.square, places))
 
     @property
@@ -99,7 +101,7 @@ class _Part:
         padded, start = self.padded, self.padded.place(self.start)
         ends = [] if self.closed or start < 0 else [start]
         arrays = padded.free, padded.links, padded.dark, padded.steps
-        squares = rules.colour_counts(padded.field, self.watch)
+        squares = proofs.colour_counts(padded.geometry, self.watch)
         spent = 0
         for attempt in count():
             loops = Loops(
@@ -135,12 +137,12 @@ class _Part:
 
 def search(question: Question, padded: Padded, seed: int, watch: Watch) -> Found:
     """At a timeout, it returns the best so far, if there is any."""
-    field, start, _, closed, _ = question
+    geometry, start, _, closed, _ = question
     arrays = padded.free, padded.links, padded.steps, padded.size
-    places, stops = obstacles.parts(*arrays, padded.place(start), closed, watch)
+    places, stops = length_bounds.components(*arrays, padded.place(start), closed, watch)
     if not len(stops):
         through = "" if start is None else f" through {padded.name(padded.place(start))}"
-        raise NoTourError(f"the {field.piece.noun} can make no loop{through} on this board")
+        raise NoTourError(f"the {geometry.piece.noun} can make no loop{through} on this board")
     sizes = stops.copy()
     sizes[1:] -= stops[:-1]
     effort = 2 * _effort(int(sizes.max()))
@@ -167,4 +169,4 @@ def search(question: Question, padded: Padded, seed: int, watch: Watch) -> Found
         grid[padded.square(places[0])] = 0
     else:
         best.write(grid)
-    return _found(field, grid, bound)
+    return _found(geometry, grid, bound)

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels.repair import Repair
-from ...field import Field
-from ...pieces import KNIGHT
-from ...watch import Watch
+from ..._core.geometry import Geometry
+from ..._core.pieces import KNIGHT
+from ..._core.stopping import Watch
+from ..._kernels.tours.repair import Repair
 from ..padded import Padded
 from ..question import Question, shape_of
 from ..stored import Stored
@@ -15,9 +15,11 @@ _LEAST_SIDE, _LEAST_AREA = 10, 32 * 32  # on smaller boards, the general search 
 _SWEEPS = 8  # of stirring; after 6, more make a random tour no less like the constructed one
 
 
-def suits(field: Field) -> bool:
-    rows, cols = shape_of(field)
-    return field.piece == KNIGHT and min(rows, cols) >= _LEAST_SIDE and rows * cols >= _LEAST_AREA
+def suits(geometry: Geometry) -> bool:
+    rows, cols = shape_of(geometry)
+    return (
+        geometry.piece == KNIGHT and min(rows, cols) >= _LEAST_SIDE and rows * cols >= _LEAST_AREA
+    )
 
 
 def search(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels import obstacles
-from ..._kernels.loops import Loops
-from ...arrays import parts
-from ...watch import Watch
+from ..._core.arrays import parts
+from ..._core.stopping import Watch
+from ..._kernels.tours import length_bounds
+from ..._kernels.tours.loops import Loops
 from ..padded import Padded
 
 
@@ -53,4 +53,4 @@ class Shortages(NamedTuple):
 def shortages(loops: Loops, padded: Padded, watch: Watch) -> Shortages:
     """`loops` must have as many moves as can be shared out."""
     arrays = padded.links, padded.dark, loops.used, loops.room
-    return Shortages(obstacles.regions(*arrays, padded.steps, padded.size, watch))
+    return Shortages(length_bounds.regions(*arrays, padded.steps, padded.size, watch))

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._kernels import strip
-from ...arrays import parts
-from ...watch import Watch
-from .. import rules
+from ..._core.arrays import parts
+from ..._core.stopping import Watch
+from ..._kernels.graphs import strip
+from .. import proofs
 from ..count.route import MOST_SQUARES, Route
 from ..graph import Graph
 from ..question import Question
@@ -56,7 +56,7 @@ def turns(asked: Question, graph: Graph, watch: Watch) -> Iterator[Stored | None
                     if before // _A_POLL != stored // _A_POLL:
                         watch()
                     if not len(states):
-                        raise rules.exhausted(asked)
+                        raise proofs.exhausted(asked)
                     if len(states) > _MOST_AT_ONCE or stored > _MOST_STORED:
                         return
                     key = states.tobytes()

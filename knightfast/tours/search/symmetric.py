@@ -13,12 +13,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import copied, filled, parts, where
-from ...field import Field
-from ...pieces import moves_on
-from ...squares import Square
-from ...watch import Watch, paced
-from .. import rules
+from ..._core.arrays import copied, filled, parts, where
+from ..._core.geometry import Geometry
+from ..._core.pieces import moves_on
+from ..._core.squares import Square
+from ..._core.stopping import Watch, paced
+from .. import proofs
 from ..padded import Padded
 from ..question import Conditions, Pair, Question, pair, shape_of, turned
 from ..stored import Stored
@@ -32,32 +32,34 @@ _DRAWS = 400  # of squares by a cut, for each that is wanted
 
 
 def _diameters(question: Question) -> list[Pair]:
-    field = question.field
-    shape = rows, cols = shape_of(field)
+    geometry = question.geometry
+    shape = rows, cols = shape_of(geometry)
     found = set()
-    for down, across in moves_on(field.piece, shape):
+    for down, across in moves_on(geometry.piece, shape):
         square = (rows - 1 - down) // 2, (cols - 1 - across) // 2
-        if field.is_free(square) and field.piece.joins(square, image := turned(shape, 2, square)):
+        if geometry.is_free(square) and geometry.piece.joins(
+            square, image := turned(shape, 2, square)
+        ):
             found.add(pair(square, image))
     return sorted(found - question.conditions.forbidden)
 
 
 def kinds(question: Question, watch: Watch) -> list[bool]:
     """For each kind of tour that the colours allow, whether it has diameters; or `NoTourError`."""
-    field, turns = question.field, question.conditions.turns
-    shape = rows, cols = shape_of(field)
-    if rows % 2 and cols % 2 and field.is_free((rows // 2, cols // 2)):
-        raise rules.no_tour(question, "the centre square stays put, and no other does")
-    square = next(field.free_squares(watch))
-    swaps = field.piece.colour(square) != field.piece.colour(turned(shape, turns, square))
-    diameters, steps = _diameters(question), field.free // turns
+    geometry, turns = question.geometry, question.conditions.turns
+    shape = rows, cols = shape_of(geometry)
+    if rows % 2 and cols % 2 and geometry.is_free((rows // 2, cols // 2)):
+        raise proofs.no_tour(question, "the centre square stays put, and no other does")
+    square = next(geometry.free_squares(watch))
+    swaps = geometry.piece.colour(square) != geometry.piece.colour(turned(shape, turns, square))
+    diameters, steps = _diameters(question), geometry.free // turns
     found = [False] * (swaps == steps % 2 and question.conditions.required.isdisjoint(diameters))
     found += [True] * (turns == 2 and len(diameters) >= 2)
     if not found:
         reason = f"the turn {'swaps' if swaps else 'keeps'} the colours, and {steps:,} moves do not"
         if swaps == steps % 2:
             reason = "a move across the centre is required, and there is no second one"
-        raise rules.no_tour(question, reason)
+        raise proofs.no_tour(question, reason)
     return found
 
 
@@ -65,8 +67,13 @@ class _Sector:
     """The side of a straight cut through the centre, or of two, with some squares exchanged."""
 
     def __init__(self, question: Question, slope: int, draw: random.Random, watch: Watch) -> None:
-        self.question, self.field, self.draw, self.watch = question, question.field, draw, watch
-        self.turns, self.shape = question.conditions.turns, shape_of(self.field)
+        self.question, self.geometry, self.draw, self.watch = (
+            question,
+            question.geometry,
+            draw,
+            watch,
+        )
+        self.turns, self.shape = question.conditions.turns, shape_of(self.geometry)
         self.is_tall, self.slope = self.shape[0] >= self.shape[1], slope
         self.pinned: set[Square] = set()
         self.mask = np.empty(self.shape, np.bool_)  # true outside
@@ -74,7 +81,7 @@ class _Sector:
             lines = (np.arange(span.start, span.stop, dtype=np.int64) for span in part)
             y, x = (2 * line + 1 - side for line, side in zip(lines, self.shape, strict=True))
             outside = self.mask[part]
-            outside[:] = self.field.blocked[part]
+            outside[:] = self.geometry.blocked[part]
             if self.is_tall:
                 outside |= y.astype(np.int32)[:, None] > (-x * slope // _STRAIGHT).astype(np.int32)
             if self.turns == 4 or not self.is_tall:
@@ -87,7 +94,7 @@ class _Sector:
         return found
 
     def exits(self, square: Square) -> int:
-        return sum([not self.mask[other] for other in self.field.neighbours(square)])
+        return sum([not self.mask[other] for other in self.geometry.neighbours(square)])
 
     def take(self, square: Square) -> bool:
         """Put a square in the sector for good, in place of its image. False if that is pinned."""
@@ -102,7 +109,7 @@ class _Sector:
 
     def by_the_cut(self) -> Iterator[Square]:
         """Free squares at random, within a move of a cut."""
-        reach, (rows, cols) = self.field.piece.b, self.shape
+        reach, (rows, cols) = self.geometry.piece.b, self.shape
         for _ in range(_DRAWS):
             along, off = self.draw.random() - 0.5, (2 * self.draw.random() - 1) * reach
             tilt = along * self.slope / _STRAIGHT
@@ -111,7 +118,7 @@ class _Sector:
                 if self.is_tall
                 else (along * rows, off + tilt * rows)
             )
-            if self.field.is_free(square := (int(y + rows / 2), int(x + cols / 2))):
+            if self.geometry.is_free(square := (int(y + rows / 2), int(x + cols / 2))):
                 yield from self.images(square)
 
     def keep_required(self, skipped: list[Pair]) -> bool:
@@ -138,14 +145,14 @@ class _Sector:
         forbidden = self.question.conditions.forbidden
         for start in self.by_the_cut():
             image = self.images(start)[1]
-            for end in self.field.neighbours(image):
+            for end in self.geometry.neighbours(image):
                 inside = start != end and not (self.mask[start] or self.mask[end])
                 if inside and pair(end, image) not in forbidden:
                     self.pinned.update((start, end))
                     return [start, end]
         return []
 
-    def boxed(self) -> Field:
+    def boxed(self) -> Geometry:
         """The sector as a board, less its last rows and columns if they are empty."""
         rows = cols = 0
         for part in parts(self.shape, self.watch):
@@ -154,7 +161,7 @@ class _Sector:
                 rows = max(rows, part[0].start + int(down[-1]) + 1)
                 cols = max(cols, part[1].start + int(across[-1]) + 1)
         mask = copied(self.mask[:rows, :cols], np.bool_, self.watch)
-        return Field((rows, cols), self.field.piece, mask, self.watch)
+        return Geometry((rows, cols), self.geometry.piece, mask, self.watch)
 
     def smooth(self) -> None:
         """Exchange the squares that the cut has left with under two moves."""
@@ -167,8 +174,8 @@ class _Sector:
 
     def balance(self, ends: list[Square]) -> None:
         """Exchange squares until the colours are as a path between the ends needs."""
-        colour = self.field.piece.colour
-        light, dark = rules.colour_counts(self.boxed(), self.watch)
+        colour = self.geometry.piece.colour
+        light, dark = proofs.colour_counts(self.boxed(), self.watch)
         excess = dark - light - (sum(map(colour, ends)) - 1)
         for _ in paced(range(abs(excess) // 2), self.watch):
             gains = (x for x in self.by_the_cut() if self.mask[x] and colour(x) != (excess > 0))
@@ -177,14 +184,14 @@ class _Sector:
 
     def turns_colour(self, outside: Square) -> bool:
         (inside,) = [square for square in self.images(outside) if not self.mask[square]]
-        return self.field.piece.colour(inside) != self.field.piece.colour(outside)
+        return self.geometry.piece.colour(inside) != self.geometry.piece.colour(outside)
 
 
 def _whole(
     question: Question, sector: NDArray[np.int32], across: bool, watch: Watch
 ) -> NDArray[np.int32]:
-    size, turns = question.field.free, question.conditions.turns
-    grid = filled(shape_of(question.field), -1, watch)
+    size, turns = question.geometry.free, question.conditions.turns
+    grid = filled(shape_of(question.geometry), -1, watch)
     for turn in range(turns):
         image = np.rot90(grid, turn * 4 // turns)
         for part in parts(sector.shape, watch, 1 << 16):
@@ -208,26 +215,26 @@ def attempt(
     diameters = sorted(diameters, key=lambda move: (move not in required, draw.random()))[:2]
     ends = [diameters[0][int(2 * draw.random())]] if across else []
     if across:
-        colour, is_even = question.field.piece.colour, question.field.free % 4 == 0
+        colour, is_even = question.geometry.piece.colour, question.geometry.free % 4 == 0
         ends += [end for end in diameters[1] if (colour(end) != colour(ends[0])) == is_even]
     if not (all(map(sector.take, ends)) and sector.keep_required(diameters)):
         return None
     if not (ends := ends or sector.draw_ends()):
         return None
-    for _ in range(0 if number == 0 and question.field.mask is None else _SMOOTHINGS):
+    for _ in range(0 if number == 0 and question.geometry.mask is None else _SMOOTHINGS):
         sector.balance(ends)
         sector.smooth()
     sector.balance(ends)
-    field = sector.boxed()
+    geometry = sector.boxed()
     inside = [
-        frozenset(move for move in paced(moves, watch) if all(map(field.is_free, move)))
+        frozenset(move for move in paced(moves, watch) if all(map(geometry.is_free, move)))
         for moves in (required, forbidden)
     ]
     found = solve(
-        Question(field, ends[0], ends[1], False, Conditions((), (), inside[0], inside[1]))
+        Question(geometry, ends[0], ends[1], False, Conditions((), (), inside[0], inside[1]))
     )
     return (
         None
         if found is None
-        else Stored(_whole(question, found, across, watch), question.field.free)
+        else Stored(_whole(question, found, across, watch), question.geometry.free)
     )

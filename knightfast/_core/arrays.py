@@ -1,0 +1,94 @@
+"""Passes over large arrays, a part at a time. NumPy hears no Ctrl-C or timeout within a call."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ..errors import check_storage
+from .arguments import is_integer, show
+from .stopping import Watch, unlimited
+
+Part: TypeAlias = tuple[slice, ...]
+
+PART_SIZE = 1 << 20  # cells: a few milliseconds of any one operation
+
+
+def parts(shape: tuple[int, ...], watch: Watch = unlimited, size: int = 0) -> Iterable[Part]:
+    """Slices that cover an array in order, with a call of `watch` between one and the next."""
+    size = size or PART_SIZE
+    if prod(shape) <= size:
+        return [tuple([slice(0, side) for side in shape])]
+    return _many_parts(shape, watch, size)
+
+
+def _many_parts(shape: tuple[int, ...], watch: Watch, size: int) -> Iterator[Part]:
+    height = max(size // prod(shape[1:]), 1)
+    for top in range(0, shape[0], height):
+        if top:
+            watch()
+        for rest in parts(shape[1:], watch, size):
+            yield slice(top, min(top + height, shape[0])), *rest
+
+
+def copied(array: NDArray[Any], dtype: DTypeLike, watch: Watch = unlimited) -> NDArray[Any]:
+    """A new array in C order."""
+    if array.size <= PART_SIZE:
+        return np.array(array, dtype, order="C")
+    copy = np.empty(array.shape, dtype)
+    for part in parts(array.shape, watch):
+        copy[part] = array[part]
+    return copy
+
+
+def filled(
+    shape: tuple[int, ...], value: int, watch: Watch = unlimited, dtype: DTypeLike = np.int32
+) -> NDArray[Any]:
+    array = np.empty(shape, dtype)
+    for part in parts(shape, watch):
+        array[part] = value
+    return array
+
+
+def equal(one: NDArray[Any], other: NDArray[Any]) -> bool:
+    return one.shape == other.shape and all((one[x] == other[x]).all() for x in parts(one.shape))
+
+
+def largest(array: NDArray[np.integer]) -> int:
+    return max(int(array[part].max()) for part in parts(array.shape))
+
+
+def indices_of(found: NDArray[Any], part: Part) -> NDArray[np.intp]:
+    """Where the true cells of a part are in the whole array."""
+    return np.asarray(np.argwhere(found) + [span.start for span in part])
+
+
+def where(
+    test: Callable[[Part], NDArray[Any]], shape: tuple[int, ...], watch: Watch = unlimited
+) -> Iterator[tuple[int, ...]]:
+    """Lazily and in order, the indices at which `test`, given a part, returns a true cell."""
+    for part in parts(shape, watch):
+        found = test(part)
+        if found.any():
+            indices = indices_of(found, part)
+            for first in range(0, len(indices), 256):
+                yield from map(tuple, indices[first : first + 256].tolist())
+
+
+def as_indices(key: object, size: int, what: str) -> NDArray[np.int64]:
+    """A copy of an array or list of integers, counted from the end where negative."""
+    given = np.asarray(key)
+    huge = given.dtype == object and all(map(is_integer, given.flat))
+    if given.size and given.dtype.kind not in "iu" and not huge:
+        raise TypeError(f"an array of indices must hold integers, not {given.dtype}")
+    check_storage(given.size, "this array of indices", "split it into smaller ones")
+    indices = np.empty(given.shape, np.int64)
+    for part in parts(given.shape) if given.size else ():
+        for extreme in int(np.min(given[part])), int(np.max(given[part])):
+            if not -size <= extreme < size:
+                raise IndexError(f"index {show(extreme)} is outside {what}")
+        some = given[part].astype(np.int64)
+        indices[part] = some + size * (some < 0)
+    return indices

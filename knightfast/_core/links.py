@@ -1,0 +1,45 @@
+"""Every move on a board: as a byte a square, and as SciPy's sparse matrix."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernels.paths import costs
+from ..errors import check_storage
+from .arrays import parts
+from .geometry import Geometry
+from .pieces import eight_moves
+
+
+def links_of(geometry: Geometry) -> NDArray[np.uint8]:
+    """At `row * cols + col`, bit k is set where move k can be made."""
+    if geometry.shape is None:
+        raise ValueError("board must have edges for a list of its moves, not be Board(None)")
+    check_storage(geometry.shape[0] * geometry.shape[1], "a list of moves", "use a smaller board")
+    mask = np.zeros(geometry.shape, np.bool_) if geometry.mask is None else geometry.mask
+    return costs.links(
+        mask.view(np.uint8), eight_moves(geometry.piece, geometry.shape), geometry.piece.lame
+    )
+
+
+def adjacency(geometry: Geometry) -> Any:
+    links, cols = links_of(geometry), geometry.blocked.shape[1]
+    try:
+        from scipy.sparse import csr_array
+    except ImportError as error:
+        raise ImportError("adjacency() needs SciPy: install it (pip install scipy)") from error
+    index: Any = np.int32 if 8 * len(links) < 2**31 else np.int64
+    steps = np.array(
+        [dr * cols + dc for dr, dc in eight_moves(geometry.piece, geometry.shape)], index
+    )
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+    firsts = np.zeros(len(links) + 1, index)
+    for (span,) in parts(links.shape):
+        firsts[1:][span] = firsts[span.start] + bits.sum(axis=1, dtype=index)[links[span]].cumsum()
+    targets, ones = np.empty(firsts[-1], index), np.empty(firsts[-1])
+    for (span,) in parts(links.shape, size=1 << 16):
+        every = np.arange(span.start, span.stop, dtype=index)[:, None] + steps
+        moves = slice(firsts[span.start], firsts[span.stop])
+        targets[moves], ones[moves] = every[bits[links[span]].view(np.bool_)], 1
+    return csr_array((ones, targets, firsts), shape=(len(links), len(links)))

@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.stopping import Watch
+
+MOST_SLOTS: int
+
+def successors(
+    states: NDArray[np.uint64], word: int
+) -> tuple[NDArray[np.uint64], NDArray[np.int32]]: ...
+def follow(
+    moves: NDArray[np.int32], made: bytearray, places: NDArray[np.int64], start: int, watch: Watch
+) -> NDArray[np.int64]: ...

@@ -1,0 +1,50 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.pieces import Move
+from ..._core.squares import Shape, Square
+from ..._core.stopping import Watch
+
+def bound(strategy: int, x: int, y: int, a: int, b: int) -> int: ...
+
+@final
+class Searcher:
+    def __init__(
+        self,
+        free: NDArray[np.uint8],
+        stride: int,
+        origin: int,
+        shape: Shape,
+        leap: tuple[int, int],
+        moves: tuple[Move, ...],
+        lame: bool,
+        stages: list[tuple[bool, int, int]],
+    ) -> None: ...
+    @property
+    def expanded(self) -> int: ...
+    def find(
+        self,
+        starts: Square | NDArray[np.int64],
+        goals: Square | NDArray[np.int64],
+        strategy: int,
+        watch: Watch,
+    ) -> NDArray[np.int64] | int: ...
+    def explore(
+        self,
+        starts: Square | NDArray[np.int64],
+        goals: Square | NDArray[np.int64],
+        strategy: int,
+        watch: Watch,
+    ) -> tuple[NDArray[np.int64] | int, NDArray[np.int64]]: ...
+    def measure(
+        self,
+        starts: NDArray[np.int64],
+        goals: NDArray[np.int64],
+        moves: NDArray[np.int64],
+        watch: Watch,
+    ) -> int: ...
+    def into_map(
+        self, starts: Square | NDArray[np.int64], backward: bool, watch: Watch
+    ) -> NDArray[np.int32]: ...

@@ -1,0 +1,39 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.pieces import Move
+from ..._core.squares import Square
+from ..._core.stopping import Watch
+
+@final
+class TileSearcher:
+    def __init__(
+        self,
+        tiles: NDArray[np.uint64],
+        leap: tuple[int, int],
+        moves: tuple[Move, ...],
+        lame: bool,
+        watch: Watch,
+    ) -> None: ...
+    @property
+    def expanded(self) -> int: ...
+    def find(
+        self, starts: Square | NDArray[np.int64], goals: Square | NDArray[np.int64], watch: Watch
+    ) -> NDArray[np.int64] | int: ...
+    def measure(
+        self,
+        starts: NDArray[np.int64],
+        goals: NDArray[np.int64],
+        moves: NDArray[np.int64],
+        watch: Watch,
+    ) -> int: ...
+    def fill_map(
+        self,
+        starts: Square | NDArray[np.int64],
+        backward: bool,
+        distances: NDArray[np.int32],
+        cols: int,
+        watch: Watch,
+    ) -> None: ...

@@ -1,0 +1,24 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.stopping import Watch
+
+def regions(
+    links: NDArray[np.uint8],
+    dark: NDArray[np.uint8],
+    used: memoryview,
+    room: memoryview,
+    steps: list[int],
+    size: int,
+    watch: Watch,
+) -> NDArray[np.int64]: ...
+def components(
+    free: NDArray[np.uint8],
+    links: NDArray[np.uint8],
+    steps: list[int],
+    size: int,
+    start: int,
+    blocks: bool,
+    watch: Watch,
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
+def twins(links: NDArray[np.uint8], steps: list[int], start: int, watch: Watch) -> list[int]: ...

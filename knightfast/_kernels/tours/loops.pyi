@@ -1,0 +1,30 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.stopping import Watch
+
+@final
+class Loops:
+    def __init__(
+        self,
+        free: NDArray[np.uint8],
+        links: NDArray[np.uint8],
+        dark: NDArray[np.uint8],
+        steps: list[int],
+        stride: int,
+        size: int,
+        ends: list[int],
+        required: NDArray[np.int64],
+        closed: bool,
+        seed: int,
+        watch: Watch,
+    ) -> None: ...
+    @property
+    def used(self) -> memoryview: ...
+    @property
+    def room(self) -> memoryview: ...
+    def match(self) -> bool: ...
+    def merge(self, rounds: int) -> bool: ...
+    def numbers(self, start: int, reverse: bool) -> NDArray[np.int32]: ...

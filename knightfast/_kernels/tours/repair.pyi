@@ -1,0 +1,35 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.pieces import Move
+from ..._core.squares import Shape
+from ..._core.stopping import Watch
+
+@final
+class Repair:
+    def __init__(
+        self,
+        free: NDArray[np.uint8],
+        links: NDArray[np.uint8],
+        moves: tuple[Move, ...],
+        shape: Shape,
+        stride: int,
+        origin: int,
+        size: int,
+        seed: int,
+        watch: Watch,
+    ) -> None: ...
+    @property
+    def numbers(self) -> NDArray[np.int32]: ...
+    def run(
+        self,
+        pattern: NDArray[np.uint8],
+        ends: list[int],
+        required: NDArray[np.int64],
+        closed: bool,
+        sweeps: int,
+        start: int,
+        reverse: bool,
+    ) -> bool: ...

@@ -1,0 +1,102 @@
+"""What a file says is a tour, set on its board: which squares are holes, and where it begins."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.arrays import indices_of, parts, where
+from .._core.geometry import Geometry
+from .._core.pieces import Piece, as_piece
+from .._core.squares import describe
+from ..board import Board, board_of, geometry_of
+from ..errors import InvalidTourError
+from ..formats.lists import Listed, steps_of
+from .checking import Numbers, check_enough
+from .question import shape_of
+from .result import Tour
+
+if TYPE_CHECKING:
+    from ..formats.documents import StoredTour
+
+
+def _with_piece(board: Geometry, piece: Piece) -> Board:
+    return board_of(Geometry(board.shape, piece, board.mask))
+
+
+def from_stored(stored: "StoredTour", piece: Piece | None, board: Geometry | None) -> Tour:
+    piece = piece or as_piece(stored.piece)
+    if board is not None:
+        return Tour.from_squares(_with_piece(board, piece), stored.squares)
+    if isinstance(stored.squares, list | np.ndarray) and isinstance(
+        stored.blocked, list | np.ndarray
+    ):
+        check_enough(len(stored.squares), geometry_of(stored.shape).free - len(stored.blocked))
+    own = Board(stored.shape, blocked=stored.blocked, piece=piece.label)
+    return Tour.from_squares(own, stored.squares)
+
+
+def _integers(pairs: NDArray[Any]) -> NDArray[Any]:
+    if pairs.dtype.kind == "i" and pairs.itemsize >= 4:
+        return pairs
+    if pairs.dtype.kind == "f" and not (np.isfinite(pairs) & (pairs == pairs.round())).all():
+        raise ValueError("a list's rows and columns must be whole numbers")
+    return pairs.astype(np.float64).clip(-(2**53), 2**53).astype(np.int64)
+
+
+def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
+    """Without a board, it must cover the rectangle round it."""
+    listed = listed._replace(squares=_integers(listed.squares))
+    squares, returns = steps_of(listed, board.free if board else None)
+    corner = np.array([column.min() for column in squares.T])
+    if board is None:
+        rows, cols = (int(x.max()) - int(low) + 1 for x, low in zip(squares.T, corner, strict=True))
+        check_enough(len(squares), rows * cols)
+        board = Geometry((rows, cols), piece)
+    elif listed.are_names:
+        corner[:] = -shape_of(board)[0], 0
+    else:  # it counts from 1 if it never comes as near the edges as the board's squares do
+        walls = (False, False) if board.mask is None else (board.mask.all(1), board.mask.all(0))
+        corner[:] = all(low > np.argmin(wall) for low, wall in zip(corner, walls, strict=True))
+    tour = Tour.from_squares(
+        _with_piece(board, piece), squares - corner if corner.any() else squares
+    )
+    if returns and not tour.closed:
+        last, first = (describe(board.shape, tour[end]) for end in (-1, 0))
+        raise InvalidTourError(
+            f"the closing move is illegal: {last} to {first} is not a {piece.noun}'s move"
+        )
+    return tour
+
+
+def _zero_is_a_hole(numbers: Numbers, piece: Piece) -> bool:
+    """In a grid with no other mark of a hole, it is one if repeated, or if no move from the 1."""
+    zeros: list[list[int]] = []
+    for part in parts(numbers.shape, size=1 << 16):
+        values = numbers[part]
+        if (least := values.min()) < 0:
+            return False
+        if least == 0:
+            zeros += indices_of(values == 0, part)[:2].tolist()
+    if len(zeros) != 1 or numbers.cells.size == 1:
+        return len(zeros) > 1
+    row, col = zeros[0]
+    around = Geometry(numbers.shape, piece).neighbours((row, col))
+    return not any(numbers.cells[square] == 1 for square in around)
+
+
+def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one: bool) -> Numbers:
+    """Settle where a 0 is a hole, and check that the holes are the board's."""
+    if board is None:
+        if from_one or _zero_is_a_hole(numbers, piece):
+            numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape)
+        return numbers
+    if numbers.shape != board.shape:
+        sizes = (f"{rows}x{cols}" for rows, cols in (numbers.shape, shape_of(board)))
+        raise InvalidTourError("its grid is {}, but the board is {}".format(*sizes))
+    blocked = board.blocked
+    numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape) if from_one else board.mask
+    for row, col in where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape):
+        fault = "is blocked, but has a number" if blocked[row, col] else "is missing from the tour"
+        raise InvalidTourError(f"{describe(board.shape, (row, col))} {fault}")
+    return numbers
