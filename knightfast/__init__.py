@@ -1,58 +1,24 @@
 """Shortest knight paths and knight's tours, on compiled kernels."""
 
-from . import startup  # noqa: F401
-
-# isort: split
-from . import reference
-from .board import Board
-from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
-from .files import read_board, read_tour
-from .paths import (
-    all_shortest_paths,
-    cheapest_path,
-    cost_map,
-    count_shortest_paths,
-    distance,
-    distance_map,
-    distances,
-    shortest_path,
-    squares_within,
-)
-from .paths.maps import plot_map
-from .paths.result import ShortestPath
-from .paths.terrain import Terrain
-from .tours import all_tours, count_tours, has_tour, longest_tour, tour
-from .tours.longest_result import LongestTour
-from .tours.result import Tour
+from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
 
-__all__ = [
-    "Board",
-    "BoardTooLargeError",
-    "InvalidTourError",
-    "LongestTour",
-    "NoPathError",
-    "NoTourError",
-    "ShortestPath",
-    "Terrain",
-    "Tour",
-    "all_shortest_paths",
-    "all_tours",
-    "cheapest_path",
-    "cost_map",
-    "count_shortest_paths",
-    "count_tours",
-    "distance",
-    "distance_map",
-    "distances",
-    "has_tour",
-    "longest_tour",
-    "plot_map",
-    "read_board",
-    "read_tour",
-    "reference",
-    "shortest_path",
-    "squares_within",
-    "tour",
-]
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+else:
+    # The names load on first use, so that the command can hear Ctrl-C before NumPy is imported.
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        api = import_module("._api", __name__)
+        globals().update({x: getattr(api, x) for x in api.__all__}, __all__=api.__all__)
+        globals().pop("__getattr__", None)  # while it is there, every other name is slower to get
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        hasattr(__import__(__name__), "__all__")
+        return list(globals())

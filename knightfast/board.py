@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -23,6 +24,7 @@ SizeLike: TypeAlias = "Integer | Sequence[Integer] | None"
 BoardLike: TypeAlias = "Board | SizeLike"
 
 _TOO_LARGE_TO_BLOCK = "a board with blocked squares", "use a smaller board, or an empty one"
+_SMALL = 64  # a side up to which a board is kept, since making it would be much of a call
 
 
 def _as_shape(size: object) -> Shape | None:
@@ -189,12 +191,19 @@ def _unpickle(shape: Shape | None, piece: PieceLike, bits: bytes | None) -> Boar
     return board_of(Geometry(shape, as_piece(piece), cells.reshape(shape)))
 
 
+@cache
+def _small_board(side: int) -> Board:
+    return Board(side)
+
+
 def as_board(board: BoardLike) -> Board:
+    if type(board) is int and board <= _SMALL:
+        return _small_board(board)
     return board if isinstance(board, Board) else board_of(Geometry(_as_shape(board), KNIGHT))
 
 
 def geometry_of(board: BoardLike) -> Geometry:
-    return board._geometry if isinstance(board, Board) else Geometry(_as_shape(board), KNIGHT)
+    return (board if isinstance(board, Board) else as_board(board))._geometry
 
 
 def board_of(geometry: Geometry) -> Board:

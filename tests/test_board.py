@@ -1,5 +1,7 @@
 import copy
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -112,3 +114,8 @@ def test_proofs_are_not_value_errors():
     assert not issubclass(kf.NoPathError, ValueError) and not issubclass(kf.NoTourError, ValueError)
     assert issubclass(kf.InvalidTourError, ValueError)
     assert issubclass(kf.BoardTooLargeError, ValueError)
+
+
+def test_the_package_lists_its_names_and_no_others():
+    code = "import knightfast as kf; print('tour' in dir(kf), hasattr(kf, 'rook'), kf.Board(3))"
+    assert subprocess.check_output([sys.executable, "-c", code]).split()[:2] == [b"True", b"False"]

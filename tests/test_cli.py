@@ -401,7 +401,9 @@ def test_an_internal_error_is_no_proof(run, monkeypatch):
 def test_failures_during_start_up(tmp_path, monkeypatch, numpy, status, words, program):
     (tmp_path / "numpy.py").write_text(numpy, "utf-8")
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin" / "knightfast").write_text("from knightfast.cli import main", "utf-8")
+    (tmp_path / "bin" / "knightfast").write_text(
+        "from knightfast.cli import main\nraise SystemExit(main())", "utf-8"
+    )
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{Path(kf.__file__).parent.parent}")
     line = [sys.executable, *program, "tour", "8"]
     done = subprocess.run(line, cwd=tmp_path, capture_output=True, encoding="utf-8")

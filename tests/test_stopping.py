@@ -5,8 +5,11 @@ import gc
 import operator
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import traceback
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -14,9 +17,11 @@ import pytest
 
 import knightfast as kf
 from knightfast._core import arrays
-from knightfast._core.stopping import unlimited
+from knightfast._core.stopping import run_tasks, unlimited
+from knightfast._kernels.common.links import links
 from knightfast._kernels.graphs import strip
 from knightfast._kernels.graphs.backtracking import Backtracker
+from knightfast._kernels.graphs.branch_and_bound import LongestSearch
 from knightfast._kernels.graphs.exact import CycleSearch
 from knightfast._kernels.graphs.frontier import Sweep
 from knightfast._kernels.graphs.order import Order, by_midpoint
@@ -29,14 +34,12 @@ from knightfast.board import geometry_of
 from knightfast.cli.workloads import far_apart, random_board
 from knightfast.paths.search import searches
 from knightfast.paths.terrain import searches_of
-from knightfast.tours import choose
+from knightfast.tours import solving
 from knightfast.tours.construct import pattern
-from knightfast.tours.count.route import Route
-from knightfast.tours.graph import Graph
-from knightfast.tours.padded import Padded
+from knightfast.tours.padded import PaddedQuestion
 from knightfast.tours.question import ask
+from knightfast.tours.route import Route
 from knightfast.tours.search import sat
-from knightfast.tours.search.general import loops_for
 
 pytestmark = pytest.mark.filterwarnings("ignore:counting by a sweep")
 
@@ -106,7 +109,7 @@ def test_ctrl_c_stops_a_tour_search(call):
 def test_ctrl_c_works_through_the_solver_and_after_it(monkeypatch):
     """Left to itself, PySAT would take the signal, raise its own error and leave it blocked."""
     pytest.importorskip("pysat")
-    run, turns = sat.Solver.run, []
+    run, turns = sat._solve, []
 
     def signalled(solver):
         turns.append(solver)
@@ -114,13 +117,39 @@ def test_ctrl_c_works_through_the_solver_and_after_it(monkeypatch):
             threading.Timer(0.005, signal.raise_signal, [signal.SIGINT]).start()
         return run(solver)
 
-    monkeypatch.setattr(sat.Solver, "run", signalled)
+    monkeypatch.setattr(sat, "_solve", signalled)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             kf.has_tour(UNSOLVED)
         turns.clear()
     with pytest.raises(KeyboardInterrupt):
         signal.raise_signal(signal.SIGINT)
+
+
+def test_a_count_that_times_out_keeps_no_memory():
+    """There are no collections here, so a cycle of references would hold its tables."""
+    tracemalloc.start()
+    try:
+        with pytest.raises(TimeoutError):
+            kf.count_tours((6, 3000), closed=True, workers=2, timeout=1.5)
+        with pytest.raises(ZeroDivisionError):
+            run_tasks(lambda size, _: len(_table := np.ones(size)) // 0, [10**6] * 4, 2, unlimited)
+        assert tracemalloc.get_traced_memory()[0] < 10**6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_thread_may_outlive_the_main_one():
+    pytest.importorskip("pysat")
+    code = """if True:
+        import threading, knightfast as kf
+        def work():
+            threading.main_thread().join()
+            print(kf.distances(kf.Board(9, blocked=["e5"]), "a1", ["a2", "b3"], workers=2))
+            print(kf.has_tour(kf.Board(16, piece=(2, 5)), timeout=None))
+        threading.Thread(target=work).start()
+    """
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"[3", b"1]", b"False"]
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -137,16 +166,16 @@ def test_a_board_stays_usable_after_ctrl_c(workers):
 def kernel_calls():
     """Each calls one kernel directly, with work for a few polls."""
     question = ask(geometry_of(1200), None, None, True)
-    padded = Padded(question.geometry, unlimited)
-    graph = Graph(padded)
-    fresh, matched, merged = (loops_for(question, padded, 0, unlimited) for _ in range(3))
+    padded = PaddedQuestion(question, unlimited)
+    graph = padded.graph()
+    fresh, matched, merged = (padded.loops(question, 0) for _ in range(3))
     assert matched.match() and merged.match() and merged.merge(64)
     exact = partial(CycleSearch, graph.moves, graph.darks, graph.size, False, False, 0, unlimited)
     loop = CycleSearch(graph.moves, graph.darks, graph.size, True, True, 0, unlimited)
     walker = partial(Walker, padded.shape, None, padded.moves, padded.size, unlimited)
     layout = padded.moves, padded.shape, padded.stride, padded.origin, padded.size
     repair = Repair(padded.free, padded.links, *layout, 0, unlimited)
-    web = (
+    factor = (
         padded.links,
         padded.dark,
         np.zeros_like(padded.free),
@@ -155,26 +184,31 @@ def kernel_calls():
         padded.size,
     )
     small = ask(geometry_of((30, 6)), None, None, True)
-    route = Route(small, Graph(Padded(small.geometry, unlimited)), unlimited)
+    route = Route(small, PaddedQuestion(small, unlimited).graph(), unlimited)
     tour = kf.tour(1200)
     patchwork, vacant = tour._source._patchwork, np.full((1200, 1200), -1, np.int32)
     paths = searches(geometry_of(kf.Board(3000, blocked=[(5, 5)])))
-    searcher, tiles = paths._new_searcher, paths._new_tile_searcher
+    searcher, tiles = paths.new_searcher, paths.new_tile_searcher
     corners = np.zeros((10**4, 2), np.int64), np.full((10**4, 2), 2999, np.int64)
     batch = *corners, np.full(10**4, -2, np.int64)
     terrain = np.random.default_rng(0).integers(1, 10, (600, 600))
     whole, real = searches_of(terrain), searches_of(terrain / 7)
+    _, four_by_ten, dark = (
+        PaddedQuestion(ask(geometry_of((4, 10)), None, None, True), unlimited).graph().as_words()
+    )
     return {
-        "links": partial(survey.links, padded.free, padded.steps, padded.origin, unlimited),
+        "links": partial(links, padded.free, padded.steps, padded.origin, unlimited),
         "unreached": partial(
             survey.unreached, padded.links, padded.steps, padded.origin, padded.size, unlimited
         ),
         "graph": partial(
-            survey.graph,
+            survey.edge_list,
             padded.free,
             padded.dark,
             padded.links,
             padded.steps,
+            padded.origin,
+            padded.stride,
             padded.size,
             unlimited,
         ),
@@ -183,36 +217,41 @@ def kernel_calls():
         "numbers": partial(merged.numbers, -1, False),
         "exact set-up": exact,
         "exact": partial(exact().run, 1, 1),
-        "turn": partial(loop.impose_symmetry, graph.image((0, 1))),
-        "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int64)),
+        "turn": partial(loop.impose_symmetry, graph.image(np.flip, unlimited)),
+        "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int32)),
         "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
         "repair": partial(
             repair.run, pattern(padded.shape), [], padded.required, True, 1, -1, False
         ),
-        "longest": partial(Longest(*web, -1, True, 0, unlimited).run, padded.size, 10**7, 0, True),
+        "longest": partial(
+            Longest(*factor, -1, True, 0, unlimited).run, padded.size, 10**7, 0, True
+        ),
         "regions": partial(
-            length_bounds.regions, *web[:2], matched.used, matched.room, *web[4:], unlimited
+            length_bounds.regions, *factor[:2], matched.used, matched.room, *factor[4:], unlimited
         ),
         "parts": partial(
-            length_bounds.components, padded.free, padded.links, *web[4:], -1, True, unlimited
+            length_bounds.components, padded.free, padded.links, *factor[4:], -1, True, unlimited
         ),
         "twins": partial(length_bounds.twins, padded.links, padded.steps, -1, unlimited),
         "squares at": partial(patchwork.squares_at, np.arange(10**5, dtype=np.int64)),
         "numbers at": partial(patchwork.numbers_at, *np.zeros((2, 10**5), np.int64)),
-        "by midpoint": partial(
-            by_midpoint, graph.moves, padded.squares(graph.places), 0, unlimited
-        ),
+        "by midpoint": partial(by_midpoint, graph.moves, graph.squares, 0, unlimited),
         "order": partial(Order, graph.moves, graph.size, None, unlimited),
         "anneal": partial(route.order(0).anneal, 10**6, 0),
         "plan": partial(
             Sweep(route.steps(route.order(0)).words, None, False).plan, 2**30, unlimited
         ),
         "follow": partial(
-            strip.follow, graph.moves, bytearray(len(graph.moves)), graph.places, 0, unlimited
+            strip.follow, graph.moves, bytearray(len(graph.moves)), graph.size, 0, unlimited
         ),
-        "counting": partial(Backtracker([2**11 - 1] * 11, 1, 2**11 - 1).count, unlimited),
+        "counting": partial(
+            Backtracker([2**11 - 1] * 11, 2**11 - 1, 1, 2**11 - 1).count, 2**40, unlimited
+        ),
+        "branch and bound": partial(
+            LongestSearch(four_by_ten, dark, True, 38, 40, unlimited).run, 0, 2**40 - 2
+        ),
         "squares": partial(patchwork.squares, 0, 2, 700_000),
         "sample": partial(patchwork.sample, np.empty((300, 300), np.int64), 0, 2, 0, 2),
         "window": partial(
@@ -234,11 +273,10 @@ def kernel_calls():
             tiles(unlimited).fill_map, (0, 0), False, np.empty(3000**2, np.int32), 3000, unlimited
         ),
         "survey": partial(costs.survey, np.ones(10**6), np.empty(10**6, np.uint8)),
-        "moves": partial(costs.links, np.zeros((1200, 1200), np.uint8), padded.moves, False),
-        "buckets": partial(whole._searcher(True).find, (0, 0), (599, 599)),
-        "buckets' map": partial(whole._searcher(True).into_map, (0, 0)),
-        "costs": partial(real._searcher(False).find, (0, 0), (599, 599)),
-        "costs' map": partial(real._searcher(False).into_map, (0, 0)),
+        "buckets": partial(whole.new_searcher(True).find, (0, 0), (599, 599)),
+        "buckets' map": partial(whole.new_searcher(True).into_map, (0, 0)),
+        "costs": partial(real.new_searcher(False).find, (0, 0), (599, 599)),
+        "costs' map": partial(real.new_searcher(False).into_map, (0, 0)),
         "nearby": partial(nearby.within, corners[0][:1], 99, None, None, padded.moves, False, int),
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
@@ -269,7 +307,7 @@ def test_a_hub_is_charged_for_all_its_edges():
     geometry = geometry_of(
         kf.Board((3, 10000), blocked=[(0, 3343), (0, 6494), (1, 6190), (2, 4976)])
     )
-    graph = Graph(Padded(geometry, unlimited))
+    graph = PaddedQuestion(ask(geometry, None, None, False), unlimited).graph()
     with pytest.raises(TimeoutError):
         CycleSearch(graph.moves, graph.darks, graph.size, False, False, 0, Polls(20)).run(0, 1)
 
@@ -281,7 +319,7 @@ def test_set_up_is_watched(board, monkeypatch):
     """The kernels never poll on so small a board. These polls are from NumPy's four passes."""
     monkeypatch.setattr(arrays, "PART_SIZE", 64)
     with pytest.raises(TimeoutError):
-        choose.solve(ask(geometry_of(board), None, None, True), "auto", None, Polls(4 * 63))
+        solving.solve(ask(geometry_of(board), None, None, True), "auto", None, Polls(4 * 63))
 
 
 @pytest.mark.parametrize("size", [8, 24])

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels.paths import costs
 from ..errors import check_storage
 from .arrays import parts
 from .geometry import Geometry
+from .padded import Padded
 from .pieces import eight_moves
+from .stopping import unlimited
 
 
 def links_of(geometry: Geometry) -> NDArray[np.uint8]:
@@ -17,10 +18,8 @@ def links_of(geometry: Geometry) -> NDArray[np.uint8]:
     if geometry.shape is None:
         raise ValueError("board must have edges for a list of its moves, not be Board(None)")
     check_storage(geometry.shape[0] * geometry.shape[1], "a list of moves", "use a smaller board")
-    mask = np.zeros(geometry.shape, np.bool_) if geometry.mask is None else geometry.mask
-    return costs.links(
-        mask.view(np.uint8), eight_moves(geometry.piece, geometry.shape), geometry.piece.lame
-    )
+    padded = Padded(geometry, unlimited)
+    return padded.unpadded(padded.links).reshape(-1)
 
 
 def adjacency(geometry: Geometry) -> Any:

@@ -1,13 +1,14 @@
 """Stopping long work: time limits, and threads that end when their caller is interrupted."""
 
+import logging
 import math
 import numbers
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from contextvars import ContextVar
 from itertools import chain, islice
 from operator import length_hint
@@ -24,11 +25,14 @@ Advance: TypeAlias = Callable[[int], object]
 Task = TypeVar("Task")
 _PACE, _COLLECTIONS = 4096, (list, tuple, set, frozenset, dict)
 
-Meter: TypeAlias = Callable[[str, int | None], AbstractContextManager[Advance]]
+ProgressBar: TypeAlias = Callable[[str, int | None], AbstractContextManager[Advance]]
 """Given a job's unit and its total, if known, it shows the job's progress."""
 
-progress: ContextVar[Meter] = ContextVar("progress", default=lambda *_: nullcontext(int))
+progress: ContextVar[ProgressBar] = ContextVar("progress", default=lambda *_: nullcontext(int))
 """What shows how a count is going. The command line puts its bars here."""
+
+log = logging.getLogger("knightfast")
+"""At DEBUG, it hears of each reduction, each engine that is tried, and its outcome."""
 
 
 def unlimited() -> None:
@@ -71,22 +75,6 @@ def _batches(items: Iterator[Task], watch: Watch) -> Iterator[list[Task]]:
             watch()
 
 
-class GaveUpError(Exception):
-    """An engine has had the work that it was allowed. It proves nothing."""
-
-
-def impatient(watch: Watch, polls: int) -> Watch:
-    """A watch that also raises `GaveUpError` after so many calls: a limit on work, not on time."""
-    left = iter(range(polls))
-
-    def watch_and_count() -> None:
-        watch()
-        if next(left, None) is None:
-            raise GaveUpError
-
-    return watch_and_count
-
-
 def thread_count(workers: object) -> int:
     if not is_integer(workers):
         raise TypeError(f"workers must be an integer, not {show(workers)}")
@@ -99,50 +87,57 @@ def thread_count(workers: object) -> int:
     return min(int(workers), 4 * (os.cpu_count() or 1))  # more would only cost memory
 
 
-def run_tasks(
-    work: Callable[[Task, Watch], None],
-    tasks: Callable[[Watch], Iterable[Task]],
-    threads: int,
-    watch: Watch,
-) -> None:
-    """Do every task. Only the main thread hears Ctrl-C, so it stops the others by their watch.
+class _CancelledError(Exception):
+    """Another thread has failed, or has been interrupted."""
 
-    Finding the next task may be long work too, so `tasks` is given that watch as well.
+
+def wait_for(thread: threading.Thread) -> None:
+    while thread.is_alive():
+        thread.join(0.02)  # on Windows, an endless wait is deaf
+
+
+def run_tasks(
+    work: Callable[[Task, Watch], object], tasks: Iterable[Task], threads: int, watch: Watch
+) -> None:
+    """Do every task, on this thread and others. Only the main thread hears Ctrl-C, so whichever
+    fails first stops the rest by their watch.
     """
     if threads == 1:
-        for task in tasks(watch):
+        for task in tasks:
             work(task, watch)
         return
-    taking = threading.Lock()
-    stop = threading.Event()
+    queue, failures = deque(tasks), list[BaseException]()
 
     def watch_and_listen() -> None:
-        if stop.is_set():
-            raise CancelledError
+        if failures:
+            raise _CancelledError
         watch()
-
-    queue = iter(tasks(watch_and_listen))
 
     def drain() -> None:
         try:
-            while not stop.is_set():
-                with taking:
-                    taken = list(islice(queue, 1))
-                if not taken:
+            while not failures:
+                try:
+                    task = queue.popleft()
+                except IndexError:
                     return
-                work(taken[0], watch_and_listen)
-        except CancelledError:
-            pass
-        except BaseException:
-            stop.set()
-            raise
+                work(task, watch_and_listen)
+        except BaseException as error:
+            failures.append(error)
 
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            helpers = [pool.submit(drain) for _ in range(threads)]
-            while wait(helpers, timeout=0.02).not_done:  # on Windows, an endless wait is deaf
-                pass
-        finally:
-            stop.set()
-    for helper in helpers:
-        helper.result()
+    helpers = [threading.Thread(target=drain) for _ in range(min(threads, len(queue)) - 1)]
+    try:
+        with suppress(RuntimeError):  # no more threads can be had, so fewer do the work
+            for helper in helpers:
+                helper.start()
+        drain()
+        for helper in helpers:
+            wait_for(helper)
+    except BaseException as error:
+        failures.insert(0, error)
+        for helper in helpers:
+            wait_for(helper)
+    try:
+        if failures:
+            raise failures[0]
+    finally:
+        failures.clear()  # or the error would hold itself, and all of its frames' memory

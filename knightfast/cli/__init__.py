@@ -5,29 +5,34 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from typing import TextIO
 
-from .._core.squares import origin
 from ..errors import InvalidTourError, NoPathError, NoTourError
-from ..startup import Status, complain, complain_of_fault
-from .parser import parse
+from .status import Status, complain, complain_of_fault
 
 
 def _unwind(number: int, _: object) -> None:
+    """Unwinding the stack removes a half-written file."""
     raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
 
+def _exit_at_once(*_: object) -> None:
+    """An exception could come out of an extension's import as an ImportError."""
+    os._exit(complain(Status.INTERRUPTED, "interrupted"))
+
+
 @contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Unwinding the stack removes a half-written file. A signal that is ignored stays so."""
+def _handling(handler: Callable[[int, object], None], *names: str) -> Iterator[None]:
+    """A signal that is ignored stays so."""
     with ExitStack() as restore:
-        for name in "SIGINT", "SIGTERM", "SIGHUP":
+        for name in names:
             number = getattr(signal, name, None)
             heard = number and signal.getsignal(number) not in (None, signal.SIG_IGN)
             if number and heard and threading.current_thread() is threading.main_thread():
-                restore.callback(signal.signal, number, signal.signal(number, _unwind))
+                restore.callback(signal.signal, number, signal.signal(number, handler))
         yield
 
 
@@ -40,6 +45,9 @@ def _flush(stream: TextIO) -> None:
 
 
 def _run(argv: Sequence[str] | None) -> None:
+    from .._core.squares import origin
+    from .parser import parse
+
     if sys.stdout is None:
         raise ValueError("standard output is closed")
     token = origin.set(0)
@@ -59,7 +67,12 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 def _status_of(argv: Sequence[str] | None) -> Status:
     try:
-        with _unwinding_on_signals():
+        with _handling(_exit_at_once, "SIGINT"):
+            import_module(".._api", __name__)
+    except Exception as error:
+        return complain_of_fault(error)
+    try:
+        with _handling(_unwind, "SIGINT", "SIGTERM", "SIGHUP"):
             _run(argv)
     except (NoPathError, NoTourError, InvalidTourError) as error:
         return complain(Status.NONE, error)

@@ -17,8 +17,8 @@ from ..drawing.look import Look
 from ..formats import writing
 from ..formats.grids import names, spelt
 from ..formats.record import Record
-from ..startup import Status, complain
 from . import given, progress
+from .status import Status, complain
 
 FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json"}
 

@@ -7,9 +7,9 @@ from typing import NoReturn
 
 from .. import __version__, paths, saving
 from ..drawing.look import STYLES
-from ..tours.choose import METHODS
-from ..tours.conditions import TURNS
-from ..tours.totals import MAX_MEMORY
+from ..tours import METHODS
+from ..tours.conditions import SYMMETRIES
+from ..tours.counting import MAX_MEMORY
 from . import bench, commands, moves
 
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
@@ -49,7 +49,7 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
         add("--closed", action="store_true", help="end one move from the start")
         add("--prefix", metavar="SQUARES", help="begin with these, such as 'a1 b3'")
         add("--clues", metavar="FILE", help="a grid of move numbers, with '.' where unknown")
-        add("--symmetry", type=str.lower, choices=TURNS, help="needs --closed")
+        add("--symmetry", type=str.lower, choices=SYMMETRIES, help="needs --closed")
     add = tour.add_argument
     add("--longest", action="store_true", help="skip as few squares as can be found")
     add("--method", type=str.lower, choices=METHODS, default="auto")

@@ -11,19 +11,22 @@ from .._core.arguments import Integer, check_choice, is_integer, show
 from .._core.arrays import parts
 from .._core.geometry import Geometry
 from .._core.squares import SquareLike, SquaresLike, as_pairs
-from .._core.stopping import thread_count, unlimited
+from .._core.stopping import thread_count
+from .._core.stopping import unlimited as unlimited
 from .._kernels.paths.formula import plain_distance
 from ..board import BoardLike, as_board, board_of, geometry_of
 from ..errors import check_storage
-from . import batches, choose, listing
+from . import batches, engines, listing, nearby, solving
+from .costs import CostQuery
 from .ends import as_ends, no_path
+from .formulas import knight_formula_holds
+from .query import QUICKEST, UNDECIDED, Query, Strategy
 from .result import ShortestPath
-from .search import Strategy
 from .terrain import TerrainLike, searches_of
 
 METHODS = ("auto", "astar", "bfs")
 HEURISTICS = ("auto", "euclidean")
-_AUTO, _QUICKEST = "auto", Strategy.QUICKEST
+_AUTO = "auto"
 
 
 def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
@@ -39,7 +42,7 @@ def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
         return moves
     geometry = geometry_of(board)
     ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    moves = choose.distance(geometry, *ends)
+    moves = solving.distance(geometry, *ends)
     if moves < 0:
         raise no_path(geometry, *ends)
     return moves
@@ -58,22 +61,22 @@ def shortest_path(
 
     `method` is "auto", "astar" or "bfs". `heuristic` is "auto", the tightest bound known for
     the piece, or "euclidean". A query costs what it explores, not the board's area. With
-    `trace=True`, "astar" and "bfs" list the squares that they expand, in `.explored`.
+    `trace=True` and any method or heuristic but "auto", `.explored` lists the squares expanded.
 
     >>> shortest_path(8, "b1", "c3").names()
     ['b1', 'c3']
     """
     geometry = geometry_of(board)
     starts, goals = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    strategy = _QUICKEST
+    query = Query(geometry, starts, goals)
     if not (method is heuristic is _AUTO and trace is False):
-        strategy = _strategy(method, heuristic, trace)
-    squares, expanded, explored = choose.path(
-        geometry, starts, goals, strategy, unlimited, bool(trace) and method != "auto"
-    )
-    if squares is None:
+        query.strategy = _strategy(method, heuristic, trace)
+        query.traces = bool(trace) and query.strategy is not QUICKEST
+    if isinstance(squares := solving.solve(query), int):
         raise no_path(geometry, starts, goals)
-    return ShortestPath(as_board(board), squares, expanded, None, explored)
+    return ShortestPath(
+        as_board(board), squares, query.expanded, None, query.explored, query.engine
+    )
 
 
 def _strategy(method: str, heuristic: str, trace: bool) -> Strategy:
@@ -89,8 +92,9 @@ def _strategy(method: str, heuristic: str, trace: bool) -> Strategy:
 
 
 def cheapest_path(terrain: TerrainLike, start: SquaresLike, goal: SquaresLike) -> ShortestPath:
-    """A path of least cost, and among those of fewest moves. The start costs nothing.
+    """A path of least cost. The start costs nothing.
 
+    Where costs add up without rounding, as whole numbers do, it has the fewest moves of any such.
     `terrain` is a `Terrain`, which is worth keeping for the next query, or an array of costs.
 
     >>> path = cheapest_path([[1, 1, 1], [1, 1, 9], [1, 1, 1]], "a3", "c1")
@@ -100,10 +104,11 @@ def cheapest_path(terrain: TerrainLike, start: SquaresLike, goal: SquaresLike) -
     searches = searches_of(terrain)
     geometry = searches.geometry
     ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    squares, expanded, _ = searches.find(*ends)
-    if squares is None:
+    query = CostQuery(searches, *ends)
+    if isinstance(squares := engines.answer(engines.CHEAPEST_PATHS, query), int):
         raise no_path(geometry, *ends)
-    return ShortestPath(board_of(geometry), squares, expanded, searches.cost_of(squares))
+    cost = searches.cost_of(squares)
+    return ShortestPath(board_of(geometry), squares, query.expanded, cost, None, query.engine)
 
 
 def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
@@ -113,7 +118,9 @@ def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
     [[0.0, inf, inf], [inf, inf, 9.0]]
     """
     searches = searches_of(terrain)
-    return searches.cost_map(as_ends(searches.geometry, start, "start"))
+    starts = as_ends(searches.geometry, start, "start")
+    found = engines.answer(engines.COST_MAPS, CostQuery(searches, starts, starts))
+    return found.reshape(searches.costs.shape)
 
 
 def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDArray[np.int64]:
@@ -130,7 +137,7 @@ def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDAr
         raise TypeError(f"moves must be an integer, not {show(moves)}")
     if moves < 0:
         raise ValueError(f"moves must be 0 or more, not {show(moves)}")
-    return choose.within(geometry, starts, int(moves))
+    return nearby.within(geometry, starts, int(moves))
 
 
 def _batch_shape(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> tuple[int, ...]:
@@ -153,9 +160,12 @@ def _measure(
 ) -> NDArray[np.int64]:
     sources, targets = np.broadcast_arrays(starts, goals)
     moves = np.empty((*shape, 1), np.int64)
-    for part in parts(shape, size=0 if choose.knight_formula_holds(geometry) else 1 << 18):
+    for part in parts(shape, size=0 if knight_formula_holds(geometry) else 1 << 18):
         pairs = sources[part].reshape(-1, 2), targets[part].reshape(-1, 2)
-        batches.measure(geometry, batches.Batch(*pairs, moves[part].reshape(-1)), threads)
+        batch = batches.Batch(geometry, *pairs, moves[part].reshape(-1), threads, solving.distance)
+        if not knight_formula_holds(geometry):
+            batch.moves[:] = UNDECIDED
+        engines.run(engines.BATCHES, batch)
     return moves.reshape(shape)
 
 
@@ -179,7 +189,7 @@ def distances(
     shape = _batch_shape(sources, targets)
     if (
         geometry.shape
-        and choose.knight_formula_holds(geometry)
+        and knight_formula_holds(geometry)
         and sources.dtype == targets.dtype == np.int64
     ):
         with suppress(IndexError):  # the kernel met a bad square, and the checks below will name it
@@ -207,7 +217,7 @@ def distance_map(board: BoardLike, start: SquaresLike) -> NDArray[np.int32]:
     starts = as_ends(geometry, start, "start")
     area = geometry.shape[0] * geometry.shape[1]
     check_storage(area, "a distance map", "use distances() for the squares that you need")
-    return choose.distance_map(geometry, starts)
+    return solving.distance_map(geometry, starts)
 
 
 def all_shortest_paths(
@@ -221,7 +231,7 @@ def all_shortest_paths(
     geometry = geometry_of(board)
     ends = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     board = as_board(board)
-    return (ShortestPath(board, squares, 0) for squares in listing.all_paths(geometry, *ends))
+    return (ShortestPath(board, x, 0, engine="listing") for x in listing.all_paths(geometry, *ends))
 
 
 def count_shortest_paths(board: BoardLike, start: SquareLike, goal: SquareLike) -> int:

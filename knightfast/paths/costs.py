@@ -14,13 +14,13 @@ from .._kernels.paths import costs as kernel
 from .._kernels.paths.buckets import MOST_COST as MOST_SMALL_COST
 from .._kernels.paths.buckets import BucketSearcher
 from .ends import Ends
-from .search import NO_PATH, NOTHING, Found
+from .query import UNDECIDED, Found, Query
 
 MOST_COST = 1e290  # so that no total overflows
 _Searcher = BucketSearcher | kernel.CostSearcher
 
 
-class _Survey(NamedTuple):
+class Survey(NamedTuple):
     links: NDArray[np.uint8]  # for each square, a bit for each move that can be made from it
     least: float
     typical: float
@@ -33,43 +33,28 @@ class CostSearches:
 
     def __init__(self, geometry: Geometry, costs: NDArray[np.float64]) -> None:
         self.geometry, self.costs = geometry, costs
-        self.pools: tuple[list[_Searcher], list[_Searcher]] = [], []  # the general, the buckets
+        self.pools: tuple[list[_Searcher], list[_Searcher]] = [], []  # the calendar, the buckets
 
     @cached_property
-    def _survey(self) -> _Survey:
+    def survey(self) -> Survey:
         costs = self.costs.reshape(-1)
         small = np.empty(costs.size, np.uint8)
         least, most, whole = kernel.survey(costs, small)
         sample = np.sort(costs[:: 1 + costs.size // 1000 | 1])
         typical = sample[: np.searchsorted(sample, np.inf)][: 9 * len(sample) // 10 + 1].sum()
         fits = whole and most <= MOST_SMALL_COST
-        return _Survey(
+        return Survey(
             links_of(self.geometry), least, typical / len(sample), whole, small if fits else None
         )
 
-    def _searcher(self, by_buckets: bool) -> _Searcher:
-        links, least, typical, whole, small = self._survey
+    def new_searcher(self, by_buckets: bool) -> _Searcher:
+        links, least, typical, whole, small = self.survey
         shape, piece = (len(self.costs), self.costs.shape[1]), self.geometry.piece
         moves = eight_moves(piece, shape)
         layout = shape[1], piece[:2] if any(moves[0]) else (1, 1), moves
         if by_buckets and small is not None:
             return BucketSearcher(links, small, *layout, int(least))
         return kernel.CostSearcher(links, self.costs.reshape(-1), *layout, least, typical, whole)
-
-    def find(self, starts: Ends, goals: Ends) -> Found:
-        by_buckets = self._survey.small is not None and self._survey.least > 0
-        while True:
-            try:
-                searcher = self.pools[by_buckets].pop()
-            except IndexError:
-                searcher = self._searcher(by_buckets)
-            found, expanded = searcher.find(starts, goals), searcher.expanded
-            self.pools[by_buckets].append(searcher)  # only after a query that ends normally
-            if not isinstance(found, int):
-                return Found(found, expanded)
-            if found == NO_PATH:
-                return NOTHING
-            by_buckets = False
 
     def cost_of(self, squares: NDArray[np.int64]) -> float:
         """Summed in order, as the searches do."""
@@ -80,7 +65,39 @@ class CostSearches:
             total = landings.cumsum().item(-1) if len(landings) else total
         return total
 
-    def cost_map(self, starts: Ends) -> NDArray[np.float64]:
-        kinds = not self.geometry.piece.lame, False
-        totals = (self._searcher(by_buckets).into_map(starts) for by_buckets in kinds)
-        return next(found for found in totals if found is not None).reshape(self.costs.shape)
+
+class CostQuery(Query):
+    __slots__ = ("searches", "survey")
+
+    def __init__(self, searches: CostSearches, starts: Ends, goals: Ends) -> None:
+        super().__init__(searches.geometry, starts, goals)
+        self.searches, self.survey = searches, searches.survey
+
+
+def _find(query: CostQuery, buckets: bool) -> Found:
+    pool = query.searches.pools[buckets]
+    try:
+        searcher = pool.pop()
+    except IndexError:
+        searcher = query.searches.new_searcher(buckets)
+    found, query.expanded = searcher.find(query.starts, query.goals), searcher.expanded
+    pool.append(searcher)  # only after a query that ends normally
+    return found
+
+
+def by_buckets(query: CostQuery) -> Found | None:
+    """None if the path outgrows a label."""
+    found = _find(query, buckets=True)
+    return None if isinstance(found, int) and found == UNDECIDED else found
+
+
+def by_calendar(query: CostQuery) -> Found:
+    return _find(query, buckets=False)
+
+
+def map_by_buckets(query: CostQuery) -> NDArray[np.float64] | None:
+    return query.searches.new_searcher(True).into_map(query.starts)
+
+
+def map_by_calendar(query: CostQuery) -> NDArray[np.float64] | None:
+    return query.searches.new_searcher(False).into_map(query.starts)

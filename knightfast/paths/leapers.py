@@ -22,7 +22,7 @@ from .._core.squares import Square
 Coordinate = TypeVar("Coordinate", int, NDArray[np.int64])
 
 _NEAR = range(-5, 7)  # 4 steps either way, and room for rounding
-_TURNS = 1 << 16  # taken at a time, which bounds the memory and lets Ctrl-C in
+_ROUNDS = 1 << 16  # taken at a time, which bounds the memory and lets Ctrl-C in
 
 
 def in_reach(piece: Piece, dr: Coordinate, dc: Coordinate) -> bool | NDArray[np.bool_]:
@@ -91,9 +91,9 @@ def edgeless_path(piece: Piece, start: Square, goal: Square, squares: NDArray[np
     moves = np.array([move for move, _ in kinds], np.int64)
     counts = np.array([count for _, count in kinds], np.int64)
     squares[0], done = start, 0
-    turns = counts.max(initial=0)
-    for first in range(0, turns, _TURNS):
-        made = np.arange(first, min(first + _TURNS, turns) + 1)[:, None] * counts // turns
+    rounds = counts.max(initial=0)
+    for first in range(0, rounds, _ROUNDS):
+        made = np.arange(first, min(first + _ROUNDS, rounds) + 1)[:, None] * counts // rounds
         steps = moves[np.nonzero(np.diff(made, axis=0))[1]]
         squares[done + 1 : done + 1 + len(steps)] = squares[done] + steps.cumsum(axis=0)
         done += len(steps)

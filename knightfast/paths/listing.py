@@ -12,9 +12,11 @@ from .._core.arrays import copied
 from .._core.geometry import Geometry
 from .._core.pieces import moves_on
 from .._core.squares import Square, off_board
-from .._kernels.paths import path_count
+from .._kernels.paths import formula, path_count
 from ..errors import check_storage
-from . import choose, leapers, regions
+from . import leapers, regions, solving
+from .formulas import knight_formula_holds
+from .query import check_path, past_the_limit
 
 _A_FORMULA, _LARGEST_MAP = 10_000, 1 << 26  # in squares of a map
 
@@ -23,24 +25,25 @@ def _margin(geometry: Geometry, start: Square, goal: Square, moves: int) -> int 
     """How far round the two squares a map must reach; None if a formula stands in for one."""
     margin = moves * geometry.piece.b // 2  # no shortest path strays farther
     far = regions.edges_are_far(geometry, start, goal, margin + geometry.piece.b)
-    return None if far or choose.knight_formula_holds(geometry) else margin
+    return None if far or knight_formula_holds(geometry) else margin
 
 
 def _distance_from(
     geometry: Geometry, start: Square, goal: Square, moves: int
 ) -> Callable[[Square], int]:
     """The distance from `start`. It is exact on the shortest paths, and never too low."""
-    if choose.knight_formula_holds(geometry):
-        return partial(choose.distance, geometry, start)
+    if knight_formula_holds(geometry):
+        rows, cols = geometry.shape or (0, 0)
+        return lambda square: formula.distance(rows, cols, *start, *square)
     if (margin := _margin(geometry, start, goal, moves)) is None:
         return partial(leapers.edgeless_distance, geometry.piece, start)
     part, (top, left) = regions.crop(geometry, start, goal, margin)
-    distances = choose.distance_map(part, (start[0] - top, start[1] - left))
-    rows, cols = distances.shape
+    distances = solving.distance_map(part, (start[0] - top, start[1] - left))
+    height, width = distances.shape
 
     def look_up(square: Square) -> int:
         row, col = square[0] - top, square[1] - left
-        return distances.item(row, col) if 0 <= row < rows and 0 <= col < cols else -1
+        return distances.item(row, col) if 0 <= row < height and 0 <= col < width else -1
 
     return look_up
 
@@ -58,7 +61,7 @@ def _steps_back(
 
 
 def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
-    moves = choose.distance(geometry, start, goal)
+    moves = solving.distance(geometry, start, goal)
     if moves < 0:
         return 0
     if geometry.mask is None:
@@ -66,9 +69,9 @@ def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
         kinds = leapers.fewest_moves(geometry.piece, goal[0] - start[0], goal[1] - start[1])
         squares = math.prod(sorted(count + 1 for _, count in kinds)[-2:])
         squares = min(squares, geometry.free) if geometry.shape else squares
-        choose.check_path(geometry, moves)
+        check_path(geometry, moves)
         check_storage(squares, "counting these paths", "use nearer squares")
-    if choose.knight_formula_holds(geometry):
+    if knight_formula_holds(geometry):
         leaps = moves_on(geometry.piece, geometry.shape)
         return path_count.count(start, goal, moves, geometry.shape, None, leaps, None)
     margin = _margin(geometry, start, goal, moves)
@@ -81,7 +84,7 @@ def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
     legs = part.mask.view(np.uint8) if part.piece.lame and part.mask is not None else None
     leaps = moves_on(part.piece, part.shape)
     return path_count.count(
-        first, last, moves, part.shape, choose.distance_map(part, first), leaps, legs
+        first, last, moves, part.shape, solving.distance_map(part, first), leaps, legs
     )
 
 
@@ -100,10 +103,10 @@ def _count_by_formula(geometry: Geometry, start: Square, goal: Square, moves: in
 
 def all_paths(geometry: Geometry, start: Square, goal: Square) -> Iterator[NDArray[np.int64]]:
     """Refuses at once what is too large, and leaves the rest to a generator."""
-    moves = choose.distance(geometry, start, goal)
+    moves = solving.distance(geometry, start, goal)
     if moves < 0:
         return iter(())
-    choose.check_path(geometry, moves)
+    check_path(geometry, moves)
     steps_back = _steps_back(geometry, start, goal, moves)
 
     def generate() -> Iterator[NDArray[np.int64]]:
@@ -114,7 +117,7 @@ def all_paths(geometry: Geometry, start: Square, goal: Square) -> Iterator[NDArr
             squares[level] = square
             if level == 0:
                 if geometry.shape is None and off_board(None, squares) is not None:
-                    raise choose.past_the_limit()
+                    raise past_the_limit()
                 yield copied(squares, np.int64)
             else:
                 untried += [(before, level - 1) for before in steps_back(square, level)]

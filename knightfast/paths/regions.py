@@ -26,9 +26,9 @@ def edges_are_far(geometry: Geometry, start: Square, goal: Square, room: int) ->
     return geometry.mask is None and all(room <= at < side - room for at, side in sides)
 
 
-def _way_inland(geometry: Geometry, start: Square, goal: Square) -> list[Square] | None:
+def _inland(geometry: Geometry, start: Square, goal: Square) -> list[Square] | None:
     """The beginning of a shortest edgeless path, which stays on the board and gets clear of its
-    edges. None if a short search finds no such way.
+    edges. None if a short search finds no such path.
     """
     assert geometry.shape is not None
     piece, (rows, cols) = geometry.piece, geometry.shape
@@ -36,28 +36,28 @@ def _way_inland(geometry: Geometry, start: Square, goal: Square) -> list[Square]
     left = leapers.edgeless_distance(piece, start, goal)
     untried, seen = [(0, [start])], {start}
     while untried and len(seen) < _MOST_INLAND_SQUARES:
-        _, way = heapq.heappop(untried)
-        if edges_are_far(geometry, way[-1], way[-1], room):
-            return way
-        for square in set(geometry.neighbours(way[-1])) - seen:
-            if leapers.edgeless_distance(piece, square, goal) == left - len(way):
+        _, trail = heapq.heappop(untried)
+        if edges_are_far(geometry, trail[-1], trail[-1], room):
+            return trail
+        for square in set(geometry.neighbours(trail[-1])) - seen:
+            if leapers.edgeless_distance(piece, square, goal) == left - len(trail):
                 seen.add(square)
                 row, col = square
                 clearance = min(row, rows - 1 - row, room) + min(col, cols - 1 - col, room)
-                heapq.heappush(untried, (-clearance, [*way, square]))
+                heapq.heappush(untried, (-clearance, [*trail, square]))
     return None
 
 
 def approaches(
     geometry: Geometry, start: Square, goal: Square
 ) -> tuple[list[Square], list[Square]] | None:
-    """Ways from both ends to squares between which the edges do not matter, if there are any."""
+    """Paths from both ends to squares between which the edges do not matter, if there are any."""
     if edges_are_far(geometry, start, goal, leapers.stray(geometry.piece)):
         return [start], [goal]
     if is_stored(geometry):
         return None
-    head = _way_inland(geometry, start, goal)
-    tail = _way_inland(geometry, goal, head[-1]) if head else None
+    head = _inland(geometry, start, goal)
+    tail = _inland(geometry, goal, head[-1]) if head else None
     return (head, tail) if head and tail else None
 
 

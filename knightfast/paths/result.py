@@ -19,7 +19,7 @@ from ..saving import Saveable
 class ShortestPath(Saveable):
     """A shortest or cheapest path, as a sequence of squares. Compared by its board and squares."""
 
-    __slots__ = ("_board", "_cost", "_expanded", "_explored", "_squares")
+    __slots__ = ("_board", "_cost", "_engine", "_expanded", "_explored", "_squares")
 
     def __init__(
         self,
@@ -28,6 +28,7 @@ class ShortestPath(Saveable):
         expanded: int,
         cost: float | None = None,
         explored: NDArray[np.int64] | None = None,
+        engine: str | None = None,
     ) -> None:
         squares.setflags(write=False)
         if explored is not None:
@@ -37,6 +38,7 @@ class ShortestPath(Saveable):
         self._expanded = expanded
         self._cost = cost
         self._explored = explored
+        self._engine = engine
 
     @property
     def board(self) -> Board:
@@ -46,6 +48,11 @@ class ShortestPath(Saveable):
     def squares(self) -> NDArray[np.int64]:
         """A read-only `(moves + 1, 2)` array of rows and columns, start first."""
         return self._squares
+
+    @property
+    def engine(self) -> str | None:
+        """The name of the engine that found it; None if it was unpickled."""
+        return self._engine
 
     @property
     def moves(self) -> int:

@@ -1,6 +1,5 @@
-"""Searches on a stored board: its bitboards, the threads' workspaces, and what "auto" tries."""
+"""Searches on a stored board: its bitboards, the threads' workspaces, and A*'s budgets."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -12,35 +11,27 @@ from .._core.pieces import eight_moves
 from .._core.stopping import Watch
 from .._kernels.paths.astar import Searcher
 from .._kernels.paths.tiles import TileSearcher
-from .ends import Ends
+from .query import UNDECIDED, Found, Query
 
-NO_PATH, UNDECIDED = -1, -2
-
-
-class Found(NamedTuple):
-    squares: NDArray[np.int64] | None  # of a path, if there is one
-    expanded: int
-    explored: NDArray[np.int64] | None = None
+_TILE = 8  # squares a side
+_ROOM = 512  # a goal that is walled into one part in so many of a board is soon found to be
 
 
-NOTHING = Found(None, 0)
+class Stage(NamedTuple):
+    """One try of A*, under the quickest strategy. Its budget is in squares expanded."""
+
+    backward: bool
+    expansions: int
+    expansions_a_move: int = 0  # more, for each move of its first estimate
 
 
-class Strategy(IntEnum):
-    """How to search."""
-
-    BREADTH_FIRST = 0
-    TIGHTEST = 1
-    EUCLIDEAN = 2
-    QUICKEST = 3
+# These settle a short query, or a start or goal that is walled in: the goal first, since that is
+# what a player picks.
+_PROBES = [Stage(True, 32), Stage(False, 96), Stage(True, 160)]
 
 
-_ENDLESS = 2**62
-
-# The quickest strategy tries A* in stages, each a (backward, patience, patience a move). These
-# brief ones settle a short query, or a start or goal that is walled in: the goal first, since that
-# is what a player picks.
-_PROBES = [(True, 32, 0), (False, 96, 0), (True, 160, 0)]
+def suits_tiles(geometry: Geometry) -> bool:
+    return geometry.piece.b < _TILE <= min(geometry.shape or (0,))
 
 
 class Searches:
@@ -52,16 +43,14 @@ class Searches:
         self.mask = geometry.mask
         self.piece = geometry.piece
         self.moves = eight_moves(self.piece, self.shape)
-        self.leap = (
-            self.piece[:2] if any(self.moves[0]) else (1, 1)
-        )  # with no moves, any bound will do
+        self.leap = self.piece[:2] if any(self.moves[0]) else (1, 1)  # with no moves, any will do
         self.lame = self.piece.lame and self.mask is not None
-        self.tiled = self.piece.b < 8 <= min(self.shape)
+        self.tiled = suits_tiles(geometry)
         # A* crosses an open board in little over a square a move. If it cannot, tiles take over.
-        self.stages = [*_PROBES, (True, 32, 2)]
+        self.stages = [*_PROBES, Stage(True, 32, 2)]
         if not self.tiled:
-            larger_room = True, 1 + geometry.free // 512, 0
-            self.stages = [*_PROBES, larger_room, (False, _ENDLESS, 0)]
+            larger_room = Stage(True, 1 + geometry.free // _ROOM)
+            self.stages = [*_PROBES, larger_room, Stage(False, 2**62)]
         self.searchers: list[Searcher] = []
         self.tile_searchers: list[TileSearcher] = []
         self.bits: NDArray[np.uint8] | None = None  # both are made when first needed
@@ -81,7 +70,7 @@ class Searches:
 
     # A workspace goes back to its pool only after a query that ends normally.
 
-    def _new_searcher(self, watch: Watch) -> Searcher:
+    def new_searcher(self, watch: Watch) -> Searcher:
         above, beside = (max(move[axis] for move in self.moves) for axis in (0, 1))
         width = (self.shape[1] + beside + 7) // 8  # a row's right margin is the next one's left
         if self.bits is None:
@@ -89,41 +78,24 @@ class Searches:
         layout = self.bits.reshape(-1), 8 * width, 8 * width * (above + 1)
         return Searcher(*layout, self.shape, self.leap, self.moves, self.lame, self.stages)
 
-    def _new_tile_searcher(self, watch: Watch) -> TileSearcher:
+    def new_tile_searcher(self, watch: Watch) -> TileSearcher:
         if self.tiles is None:
             down, across = ((side + 7) // 8 + 2 for side in self.shape)
             packed = self._packed(8, 1, 8 * down, across, watch).reshape(down, 8, across)
             self.tiles = copied(packed.swapaxes(1, 2), np.uint8, watch).view("<u8")[..., 0]
         return TileSearcher(self.tiles, self.leap, self.moves, self.lame, watch)
 
-    def _searcher(self, watch: Watch) -> Searcher:
+    def searcher(self, watch: Watch) -> Searcher:
         try:
             return self.searchers.pop()
         except IndexError:
-            return self._new_searcher(watch)
+            return self.new_searcher(watch)
 
-    def _tile_searcher(self, watch: Watch) -> TileSearcher:
+    def tile_searcher(self, watch: Watch) -> TileSearcher:
         try:
             return self.tile_searchers.pop()
         except IndexError:
-            return self._new_tile_searcher(watch)
-
-    def find(
-        self, starts: Ends, goals: Ends, strategy: Strategy, watch: Watch, trace: bool
-    ) -> Found:
-        searcher, explored = self._searcher(watch), None
-        if trace:
-            found, explored = searcher.explore(starts, goals, strategy, watch)
-        else:
-            found = searcher.find(starts, goals, strategy, watch)
-        expanded = searcher.expanded
-        self.searchers.append(searcher)
-        if type(found) is int and found == UNDECIDED:
-            tile_searcher = self._tile_searcher(watch)
-            found = tile_searcher.find(starts, goals, watch)
-            expanded += tile_searcher.expanded
-            self.tile_searchers.append(tile_searcher)
-        return NOTHING if isinstance(found, int) else Found(found, expanded, explored)
+            return self.new_tile_searcher(watch)
 
     def measure(
         self,
@@ -133,24 +105,14 @@ class Searches:
         watch: Watch,
     ) -> int:
         """Replace each UNDECIDED in `moves` by a distance or NO_PATH; count what is expanded."""
-        searcher = self._searcher(watch)
+        searcher = self.searcher(watch)
         expanded = searcher.measure(starts, goals, moves, watch)
         self.searchers.append(searcher)
         if self.tiled:
-            tile_searcher = self._tile_searcher(watch)
+            tile_searcher = self.tile_searcher(watch)
             expanded += tile_searcher.measure(starts, goals, moves, watch)
             self.tile_searchers.append(tile_searcher)
         return expanded
-
-    def distance_map(self, starts: Ends, backward: bool, watch: Watch) -> NDArray[np.int32]:
-        """From some squares, or if `backward`, to them."""
-        if not self.tiled:
-            return self._new_searcher(watch).into_map(starts, backward, watch)
-        distances = np.empty(self.shape, np.int32)
-        tile_searcher = self._tile_searcher(watch)
-        tile_searcher.fill_map(starts, backward, distances.reshape(-1), self.shape[1], watch)
-        self.tile_searchers.append(tile_searcher)
-        return distances
 
 
 def searches(geometry: Geometry) -> Searches:
@@ -159,3 +121,42 @@ def searches(geometry: Geometry) -> Searches:
     if found is None:
         found = geometry.searches = Searches(geometry)
     return found
+
+
+def by_squares(query: Query) -> Found | None:
+    """A*, or breadth-first search. None if A* has spent its stages."""
+    held = searches(query.geometry)
+    searcher = held.searcher(query.watch)
+    if query.traces:
+        found, query.explored = searcher.explore(
+            query.starts, query.goals, query.strategy, query.watch
+        )
+    else:
+        found = searcher.find(query.starts, query.goals, query.strategy, query.watch)
+    query.expanded = searcher.expanded
+    held.searchers.append(searcher)
+    return None if type(found) is int and found == UNDECIDED else found
+
+
+def by_tiles(query: Query) -> Found:
+    """No square may be both a start and a goal."""
+    held = searches(query.geometry)
+    searcher = held.tile_searcher(query.watch)
+    found = searcher.find(query.starts, query.goals, query.watch)
+    query.expanded += searcher.expanded
+    held.tile_searchers.append(searcher)
+    return found
+
+
+def map_by_squares(query: Query, backward: bool = False) -> NDArray[np.int32]:
+    """From its starts; or if `backward`, to them."""
+    searcher = searches(query.geometry).new_searcher(query.watch)
+    return searcher.into_map(query.starts, backward, query.watch)
+
+
+def map_by_tiles(query: Query, backward: bool = False) -> NDArray[np.int32]:
+    held = searches(query.geometry)
+    distances, searcher = np.empty(held.shape, np.int32), held.tile_searcher(query.watch)
+    searcher.fill_map(query.starts, backward, distances.reshape(-1), held.shape[1], query.watch)
+    held.tile_searchers.append(searcher)
+    return distances

@@ -7,14 +7,14 @@ from collections.abc import Callable
 import numpy as np
 
 from .._core.arguments import check_choice
-from .._core.pieces import Piece, moves_on
+from .._core.pieces import Piece
 from .._core.squares import Square, SquareLike, off_board
 from ..board import BoardLike, as_board, geometry_of
 from ..paths import HEURISTICS
-from ..paths.choose import check_path, past_the_limit
 from ..paths.ends import no_path
-from ..paths.leapers import in_reach
+from ..paths.query import check_path, past_the_limit
 from ..paths.result import ShortestPath
+from .moves import can_cross, leg, moves_of
 
 
 def knight_distance(x: int, y: int) -> int:
@@ -51,12 +51,12 @@ def shortest_path(
     check_choice(heuristic, "heuristic", HEURISTICS)
     piece, mask = geometry.piece, geometry.mask
     goal_row, goal_col = target
-    if not in_reach(piece, goal_row - source[0], goal_col - source[1]):
+    if not can_cross(piece, goal_row - source[0], goal_col - source[1]):
         raise no_path(geometry, source, target)  # with no edges, the search would never end
     bound = lower_bound(piece, heuristic)
     if mask is None:
         check_path(geometry, int(bound(abs(goal_row - source[0]), abs(goal_col - source[1]))))
-    moves = moves_on(piece, geometry.shape)
+    moves = moves_of(piece)
     blocked = None if mask is None else [row.tolist() for row in mask]
     low = 0 if geometry.shape else -math.inf
     rows, cols = geometry.shape or (math.inf, math.inf)
@@ -74,7 +74,7 @@ def shortest_path(
             squares = np.array(path[::-1], np.int64)
             if geometry.shape is None and off_board(None, squares):
                 raise past_the_limit()
-            return ShortestPath(as_board(board), squares, expanded)
+            return ShortestPath(as_board(board), squares, expanded, engine="reference")
         if -minus_cost > cost[square]:
             continue  # a better path has been found since
         expanded += 1
@@ -83,7 +83,7 @@ def shortest_path(
             child = row, col = square[0] + dr, square[1] + dc
             if not (low <= row < rows and low <= col < cols) or (blocked and blocked[row][col]):
                 continue
-            if piece.lame and not geometry.leg_is_free(square, child):
+            if piece.lame and mask is not None and mask[leg(square, dr, dc)]:
                 continue
             if new_cost < cost.get(child, math.inf):
                 cost[child] = new_cost

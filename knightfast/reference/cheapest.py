@@ -9,6 +9,7 @@ from ..paths.ends import no_path
 from ..paths.result import ShortestPath
 from ..paths.terrain import Terrain, TerrainLike, searches_of
 from .astar import lower_bound
+from .moves import leg, moves_of
 
 
 def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> ShortestPath:
@@ -21,6 +22,7 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
     geometry, costs = searches_of(terrain).geometry, terrain.costs
     source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     bound, least = lower_bound(geometry.piece, "auto"), float(costs.min())
+    leaps = moves_of(geometry.piece)
 
     best = {source: (0.0, 0)}  # a path is better if it costs less, or else if it has fewer moves
     parent: dict[Square, Square] = {}
@@ -34,11 +36,17 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
             path = [square]
             while path[-1] != source:
                 path.append(parent[path[-1]])
-            return ShortestPath(terrain.board, np.array(path[::-1], np.int64), expanded, cost)
+            squares = np.array(path[::-1], np.int64)
+            return ShortestPath(terrain.board, squares, expanded, cost, engine="reference")
         expanded += 1
-        for child in geometry.neighbours(square):
+        for dr, dc in leaps:
+            child = square[0] + dr, square[1] + dc
+            if not geometry.is_free(child) or (
+                geometry.piece.lame and not geometry.is_free(leg(square, dr, dc))
+            ):
+                continue
             offer = cost + costs.item(child), moves + 1
-            if geometry.leg_is_free(square, child) and (child not in best or offer < best[child]):
+            if child not in best or offer < best[child]:
                 best[child], parent[child] = offer, square
                 left = bound(abs(child[0] - target[0]), abs(child[1] - target[1]))
                 heapq.heappush(open_list, (offer[0] + least * left, offer[1] + left, offer, child))

@@ -1,42 +1,51 @@
 """Warnsdorff's rule (1823) with backtracking: move to the square with the fewest exits."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from .._core.arrays import parts
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.geometry import Geometry
 from .._core.squares import Square, SquareLike
 from .._core.stopping import Watch, time_limit
 from ..board import BoardLike, as_board, geometry_of
-from ..tours import proofs
-from ..tours.padded import Padded
-from ..tours.question import ask
+from ..tours.question import EXHAUSTED, Question, ask, check_searchable, no_tour, shape_of
 from ..tours.result import Tour
-from ..tours.search.warnsdorff import possible_starts
 from ..tours.stored import Stored
+from .moves import moves_of
+from .proofs import colouring, reason_against, surplus
 
-_BITS_SET = np.array([byte.bit_count() for byte in range(256)])
 
-
-def _walk(padded: Padded, start: Square, target: Square | None, watch: Watch) -> list[int] | None:
-    """The first tour from `start`, as places in the padded board; or None if there is none.
+def _walk(
+    geometry: Geometry, start: Square, target: Square | None, watch: Watch
+) -> NDArray[np.int64] | None:
+    """The first tour from `start`; or None if there is none.
 
     With a `target`, the walk must stop one move from it. That is the start for a closed tour.
+    The board is one list, with a margin that counts as visited, so no move needs a bounds test.
     """
-    moves = [(dr, dc, dr * padded.stride + dc) for dr, dc in padded.moves if dr or dc]
-    steps = [step for _, _, step in moves]
-    unvisited: list[int] = []
-    exits: list[int] = []
-    for part in parts(padded.free.shape, watch):
-        unvisited += padded.free[part].tolist()
-        exits += _BITS_SET[padded.links[part]].tolist()
-    first, last = padded.place(start), padded.place(target)
-    length = padded.size - (target not in (None, start))
+    rows, cols = shape_of(geometry)
+    leaps = [(dr, dc) for dr, dc in moves_of(geometry.piece) if abs(dr) < rows and abs(dc) < cols]
+    above, beside = (max([leap[axis] for leap in leaps], default=0) for axis in (0, 1))
+    stride = cols + 2 * beside
+    origin, steps = above * stride + beside, [dr * stride + dc for dr, dc in leaps]
+    moves = [(dr, dc, dr * stride + dc) for dr, dc in leaps]
+    watch()
+    free = np.zeros((rows + 2 * above, stride), np.uint8)
+    free[above : above + rows, beside : beside + cols] = ~geometry.blocked
+    counts, inner = np.zeros(free.size, np.uint8), slice(origin, free.size - origin)
+    for step in steps:
+        watch()
+        counts[inner] += free.reshape(-1)[origin + step : free.size - origin + step]
+    unvisited, exits = free.reshape(-1).tolist(), counts.tolist()
+    first, last = (origin + row * stride + col for row, col in (start, target or start))
+    length = geometry.free - (target not in (None, start))
     # Ties go to the square farthest from the pivot. It is doubled, to keep the centre whole.
-    rows, cols = padded.shape
     pivot_y, pivot_x = (rows - 1, cols - 1) if target is None else (2 * target[0], 2 * target[1])
 
     def choices(square: int) -> list[tuple[int, int, int]]:
         """The moves from a square, best last."""
-        row, col = divmod(square - padded.origin, padded.stride)
+        row, col = divmod(square - origin, stride)
         y, x = 2 * row - pivot_y, 2 * col - pivot_x
         ranked = [
             (exits[square + step], -y * dr - x * dc, square + step)
@@ -74,7 +83,22 @@ def _walk(padded: Padded, start: Square, target: Square | None, watch: Watch) ->
             unvisited[square] = True
             for step in steps:
                 exits[square + step] += 1
-    return path if length == padded.size else [*path, last]
+    path += [last] * (length < geometry.free)
+    return np.column_stack(np.divmod(np.array(path, np.int64) - origin, stride))
+
+
+def _starts(question: Question) -> Iterator[Square]:
+    """Starts that between them cover every tour."""
+    if question.start:
+        yield question.start
+        return
+    extra, colour = surplus(question), colouring(question.geometry.piece)
+    rows, cols = shape_of(question.geometry)
+    for square in ((row, col) for row in range(rows) for col in range(cols)):
+        if question.geometry.is_free(square) and (not extra or colour(*square) == (extra < 0)):
+            yield square
+            if question.closed:
+                return
 
 
 def tour(
@@ -96,13 +120,15 @@ def tour(
     board = as_board(board)
     asked = ask(geometry_of(board), start, end, closed)
     watch = time_limit(timeout)
-    proofs.apply_theorems(asked, watch)
+    if reason := reason_against(asked):
+        raise no_tour(asked, reason)
     question, reverse = asked.simplified()
-    padded = Padded(question.geometry, watch)
-    for first in possible_starts(question, watch):
-        target = first if question.closed else question.end if padded.size > 1 else None
-        path = _walk(padded, first, target, watch)
-        if path is not None:
-            squares = padded.squares(np.array(path[::-1] if reverse else path))
-            return Tour(board, Stored.from_order(padded.shape, squares))
-    raise proofs.exhausted(asked)
+    geometry = question.geometry
+    check_searchable(geometry)
+    for first in _starts(question):
+        target = first if question.closed else question.end if geometry.free > 1 else None
+        squares = _walk(geometry, first, target, watch)
+        if squares is not None:
+            source = Stored.from_order(shape_of(geometry), squares[::-1] if reverse else squares)
+            return Tour(board, source, "reference")
+    raise no_tour(asked, EXHAUSTED)

@@ -9,12 +9,13 @@ from .._core.arguments import Integer, check_choice, is_integer, show
 from .._core.squares import SquareLike
 from .._core.stopping import thread_count, time_limit, unlimited
 from ..board import BoardLike, as_board, board_of, geometry_of
-from . import choose, totals
+from . import counting, engines, listing, solving
 from .conditions import CluesLike, MovesLike, with_conditions
 from .longest_result import LongestTour
-from .padded import check_searchable
 from .question import ask
 from .result import Tour
+
+METHODS = tuple(engines.METHODS)
 
 
 def _seed_word(seed: "Integer | None") -> int | None:
@@ -60,10 +61,10 @@ def tour(
     """
     board = as_board(board)
     question = ask(geometry_of(board), start, end, closed)
-    check_choice(method, "method", choose.METHODS)
+    check_choice(method, "method", METHODS)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return Tour(board, choose.solve(question, method, _seed_word(seed), watch))
+    return Tour(board, *solving.solve(question, method, _seed_word(seed), watch))
 
 
 def has_tour(
@@ -86,7 +87,7 @@ def has_tour(
     """
     question, watch = ask(geometry_of(board), start, end, closed), time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return choose.exists(question, watch)
+    return solving.exists(question, watch)
 
 
 def longest_tour(
@@ -101,17 +102,16 @@ def longest_tour(
 
     It stops at a proved bound, after a fixed amount of work, or at the timeout with the best so
     far. Raises `NoTourError` if `closed` and there is no loop, and `TimeoutError` if it has
-    nothing yet.
+    nothing yet. On up to 40 free squares, it is the longest that there is.
 
     >>> found = longest_tour(7, closed=True)
     >>> len(found.tour), len(found.skipped), found.bound
     (48, 1, 48)
     """
     question = ask(geometry_of(board), start, None, closed)
-    geometry, source, skipped, bound = choose.longest(
-        question, _seed_word(seed), time_limit(timeout)
-    )
-    return LongestTour(Tour(board_of(geometry), source), skipped, bound)
+    found = solving.longest(question, _seed_word(seed), time_limit(timeout))
+    toured = Tour(board_of(found.geometry), found.source, found.engine)
+    return LongestTour(toured, found.skipped, found.bound)
 
 
 def all_tours(
@@ -137,8 +137,7 @@ def all_tours(
     board = as_board(board)
     question = ask(geometry_of(board), start, end, closed)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, unlimited)
-    check_searchable(question.geometry)
-    return (Tour(board, source) for source in totals.every(question))
+    return (Tour(board, *found) for found in listing.every(question))
 
 
 def count_tours(
@@ -155,7 +154,7 @@ def count_tours(
     timeout: float | None = None,
     workers: int = 1,
     limit: "Integer | None" = None,
-    max_memory: float = totals.MAX_MEMORY,
+    max_memory: float = counting.MAX_MEMORY,
 ) -> int:
     """How many tours `all_tours` yields, exactly; or `limit`, if that is fewer.
 
@@ -177,4 +176,4 @@ def count_tours(
     memory, threads = int(min(max_memory, 2**62)), thread_count(workers)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return totals.count(question, None if limit is None else int(limit), threads, memory, watch)
+    return counting.count(question, None if limit is None else int(limit), threads, memory, watch)

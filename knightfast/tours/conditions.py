@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_choice, is_integer, show
 from .._core.arrays import equal, parts, where
@@ -13,13 +13,13 @@ from .._core.pieces import moves_on
 from .._core.squares import Square, SquareLike, counted, describe, is_one_square
 from .._core.stopping import Watch, paced
 from ..errors import InvalidTourError
+from .job import Source
 from .question import Conditions, Pair, Question, pair, shape_of
-from .stored import Stored
 
 CluesLike: TypeAlias = Mapping[Any, Integer] | ArrayLike
 MovesLike: TypeAlias = Iterable[Iterable[SquareLike]]
 
-TURNS = {"half-turn": 2, "quarter-turn": 4}
+SYMMETRIES = {"half-turn": 2, "quarter-turn": 4}
 
 
 def _items(given: object, name: str, expected: str, watch: Watch) -> Iterator[tuple[int, Any]]:
@@ -112,17 +112,17 @@ def _clues(geometry: Geometry, given: object, watch: Watch) -> tuple[tuple[int, 
     return tuple([(number, clues[number]) for number in sorted(clues)])
 
 
-def _turns(question: Question, symmetry: str) -> int:
-    check_choice(symmetry, "symmetry", tuple(TURNS))
+def _symmetry(question: Question, symmetry: str) -> int:
+    check_choice(symmetry, "symmetry", tuple(SYMMETRIES))
     if not question.closed:
         raise ValueError("symmetry needs closed=True")
-    geometry, turns = question.geometry, TURNS[symmetry]
+    geometry, order = question.geometry, SYMMETRIES[symmetry]
     rows, cols = shape_of(geometry)
-    if (turns == 4 and rows != cols) or not (
-        geometry.mask is None or equal(geometry.mask, np.rot90(geometry.mask, 4 // turns))
+    if (order == 4 and rows != cols) or not (
+        geometry.mask is None or equal(geometry.mask, np.rot90(geometry.mask, 4 // order))
     ):
         raise ValueError(f"a {symmetry} does not map this {rows}x{cols} board onto itself")
-    return turns
+    return order
 
 
 def with_conditions(
@@ -137,21 +137,21 @@ def with_conditions(
     unset = ()
     if prefix is require is forbid is unset and clues is symmetry is None:
         return question
-    geometry, start, end, closed, _ = question
+    geometry = question.geometry
     conditions = Conditions(
         () if prefix is unset else _prefix(geometry, prefix, watch),
         () if clues is None else _clues(geometry, clues, watch),
         frozenset() if require is unset else _moves(geometry, require, "require", watch),
         frozenset() if forbid is unset else _moves(geometry, forbid, "forbid", watch),
-        1 if symmetry is None else _turns(question, symmetry),
+        1 if symmetry is None else _symmetry(question, symmetry),
     )
-    return Question(geometry, start, end, closed, conditions)
+    return question._replace(conditions=conditions)
 
 
-def _is_symmetric(question: Question, tour: Stored, watch: Watch) -> bool:
+def _is_symmetric(question: Question, grid: NDArray[np.int32], watch: Watch) -> bool:
     """Then the turn adds a constant to each number, or takes each from one, round the loop."""
-    grid, size = tour.grid(), question.geometry.free
-    image = np.rot90(grid, 4 // question.conditions.turns)
+    size = question.geometry.free
+    image = np.rot90(grid, 4 // question.conditions.symmetry)
     first = next(question.geometry.free_squares(watch))
     for combine in np.subtract, np.add:
         constant = int(combine(int(grid[first]), int(image[first]))) % size
@@ -165,22 +165,21 @@ def _is_symmetric(question: Question, tour: Stored, watch: Watch) -> bool:
     return False
 
 
-def check_met(question: Question, tour: Stored, watch: Watch) -> None:
+def check_met(question: Question, tour: Source, watch: Watch) -> None:
     """A failure here is a fault of this package."""
-    geometry, start, end, closed, (prefix, clues, required, forbidden, turns) = question
-    number = tour.grid().item
-    gaps = (1, geometry.free - 1) if closed else (1,)
+    conditions, grid, last = question.conditions, tour.grid(watch), question.geometry.free - 1
+    number, gaps = grid.item, (1, last) if question.closed else (1,)
 
     def makes(move: Pair) -> bool:
         return abs(number(move[0]) - number(move[1])) in gaps
 
     if not (
-        (start is None or number(start) == 0)
-        and (end is None or number(end) == geometry.free - 1)
-        and list(map(number, prefix)) == list(range(len(prefix)))
-        and all(number(square) == clue for clue, square in paced(clues, watch))
-        and all(map(makes, paced(required, watch)))
-        and not any(map(makes, paced(forbidden, watch)))
-        and (turns == 1 or _is_symmetric(question, tour, watch))
+        (question.start is None or number(question.start) == 0)
+        and (question.end is None or number(question.end) == last)
+        and list(map(number, conditions.prefix)) == list(range(len(conditions.prefix)))
+        and all(number(square) == clue for clue, square in paced(conditions.clues, watch))
+        and all(map(makes, paced(conditions.required, watch)))
+        and not any(map(makes, paced(conditions.forbidden, watch)))
+        and (conditions.symmetry == 1 or _is_symmetric(question, grid, watch))
     ):
         raise RuntimeError("the tour that was found does not meet its conditions")

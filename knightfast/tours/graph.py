@@ -1,54 +1,57 @@
-"""A board as numbered squares and the moves between them: open, required, or left out.
+"""Squares and moves as a list of edges. It assumes no rectangle, no piece and no colouring.
 
-This is the one adjacency that the exact search, the SAT solver and the counters read.
+This is what the exact search, the SAT solver and the counters read.
 """
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import parts
-from .._core.squares import Square
-from .._kernels.tours import survey
-from .padded import Padded
+from .._core.stopping import Watch
+from .stored import Stored
 
 
-class Graph:
-    """The dark squares are numbered first, and each colour is in reading order."""
+class Graph(NamedTuple):
+    squares: NDArray[np.int32]  # each vertex's row and column
+    vertex_at: NDArray[np.int32]  # by row and column; it means nothing where there is no square
+    moves: NDArray[np.int32]  # each once, as its lesser vertex and its greater
+    required: NDArray[np.int32]  # those of them that a tour must make
+    darks: int | None  # if it is known, every move joins a vertex below this to one that is not
 
-    def __init__(self, padded: Padded) -> None:
-        self.padded = padded
-        self.size = padded.size
-        self.places, self.darks, self.moves = survey.graph(
-            padded.free, padded.dark, padded.links, padded.steps, padded.size, padded.watch
-        )  # `moves` has a row for each: its dark vertex, and its light one
-        self.required = self.moves[:0]  # those of them that a tour must make
-        if len(padded.required):
-            one = padded.required >> 3
-            ends = np.column_stack([one, one + np.take(padded.steps, padded.required & 7)])
-            self.required = np.sort(self.vertices(ends)).astype(np.int32)
+    @property
+    def size(self) -> int:
+        return len(self.squares)
 
-    def vertices(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
-        found = np.empty_like(places)
-        darks, lights = self.places[: self.darks], self.places[self.darks :]
-        for part in parts(places.shape, self.padded.watch, 1 << 18):
-            some = places[part]
-            as_light = self.darks + lights.searchsorted(some)
-            found[part] = np.where(self.padded.dark[some], darks.searchsorted(some), as_light)
+    def vertices(self, squares: NDArray[np.integer], watch: Watch) -> NDArray[np.int32]:
+        found = np.empty(len(squares), np.int32)
+        for part in parts(found.shape, watch):
+            found[part] = self.vertex_at[tuple(squares[part].T)]
         return found
 
-    def vertices_at(self, squares: NDArray[np.integer]) -> NDArray[np.int64]:
-        rows, cols = squares.astype(np.int64).T
-        return self.vertices(self.padded.origin + rows * self.padded.stride + cols)
+    def image(
+        self, moved: Callable[[NDArray[np.int32]], NDArray[np.int32]], watch: Watch
+    ) -> NDArray[np.int32]:
+        """Each vertex's, under a symmetry that is given as what it does to a grid."""
+        return self._replace(vertex_at=moved(self.vertex_at)).vertices(self.squares, watch)
 
-    def vertex(self, square: Square) -> int:
-        return int(self.vertices(np.array([self.padded.place(square)]))[0])
+    def as_words(self) -> tuple[list[int], list[int], int]:
+        """For a few dozen squares, each a bit in reading order: the vertex of each bit, its
+        neighbours, and the dark squares.
+        """
+        order = sorted(range(self.size), key=self.squares.tolist().__getitem__)
+        bit = {vertex: k for k, vertex in enumerate(order)}
+        neighbours = [0] * self.size
+        for one, other in self.moves.tolist():
+            neighbours[bit[one]] |= 1 << bit[other]
+            neighbours[bit[other]] |= 1 << bit[one]
+        return order, neighbours, sum([1 << bit[vertex] for vertex in range(self.darks or 0)])
 
-    def image(self, flipped: tuple[int, ...], transposed: bool = False) -> NDArray[np.int32]:
-        """Each vertex's, when some axes are flipped. The board must keep its shape."""
-        image = np.empty(self.size, np.int32)
-        for part in parts(image.shape, self.padded.watch, 1 << 18):
-            squares = self.padded.squares(self.places[part])
-            for axis in flipped:
-                squares[:, axis] = self.padded.shape[axis] - 1 - squares[:, axis]
-            image[part] = self.vertices_at(squares[:, :: -1 if transposed else 1])
-        return image
+    def tour(self, order: NDArray[np.integer], watch: Watch) -> Stored:
+        """From the vertices in the order of their visits."""
+        squares = np.empty((len(order), 2), np.int32)
+        for part in parts(order.shape, watch):
+            squares[part] = self.squares[order[part]]
+        return Stored.from_order((len(self.vertex_at), self.vertex_at.shape[1]), squares, watch)

@@ -1,67 +1,24 @@
-"""Proofs that there is no tour, short of a search. Each raises `NoTourError` with its reason."""
+"""Proofs that there is no tour, short of a search. Each row of `PROOFS` says where it holds.
 
-import random
+On an empty board they take constant time, or time in proportion to the conditions.
+"""
+
 from collections import Counter
-from itertools import chain, islice
+from collections.abc import Callable
+from itertools import chain, pairwise
 from math import gcd
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from .._core.arrays import parts, where
 from .._core.geometry import Geometry
-from .._core.pieces import KNIGHT
+from .._core.pieces import KNIGHT, moves_on
 from .._core.squares import Square, counted, describe
-from .._core.stopping import Watch, paced
-from .._kernels.tours import survey
-from ..errors import NoTourError
-from .padded import Padded
-from .question import Question, shape_of
-
-_ADVICE = "; longest_tour finds one that skips a few squares"
-
-
-def no_tour(question: Question, reason: str) -> NoTourError:
-    geometry, start, end, closed, _ = question
-    rows, cols = shape = shape_of(geometry)
-    wanted = f"{'closed ' * closed}{geometry.piece.noun}'s tour of "
-    wanted += f"{'the' if geometry.mask is None else 'this'} {rows}x{cols} board"
-    for word, square in (("from", start), ("to", end)):
-        if square is not None:
-            wanted += f" {word} {describe(shape, square)}"
-    if not question.is_plain:
-        return NoTourError(f"there is no {wanted} that meets the conditions: {reason}")
-    return NoTourError(f"there is no {wanted}: {reason}{_ADVICE * (geometry.mask is not None)}")
-
-
-def reworded(proof: NoTourError, asked: Question, context: str) -> NoTourError:
-    """The proof for an equal question, as one for what was asked."""
-    return no_tour(asked, context + str(proof).partition(": ")[2].removesuffix(_ADVICE))
-
-
-def exhausted(question: Question) -> NoTourError:
-    return no_tour(question, "the search was exhausted, having tried every possibility")
+from .._core.stopping import Watch, log, paced
+from .colours import colour_counts
+from .question import Pair, Question, RefutedError, pair, rotated, shape_of
 
 
 def is_knight_rectangle(geometry: Geometry) -> bool:
     return geometry.mask is None and geometry.piece == KNIGHT
-
-
-def colour_counts(geometry: Geometry, watch: Watch) -> tuple[int, int]:
-    """The free squares of the piece's colours 0 and 1."""
-    rows, cols = shape_of(geometry)
-    if geometry.mask is not None:
-        dark = 0
-        for part in parts((rows, cols), watch):
-            colours = geometry.piece.colours(part).view(np.bool_)
-            dark += int(np.count_nonzero(colours > geometry.mask[part]))
-        return geometry.free - dark, dark
-    a, b, _ = geometry.piece
-    unit = gcd(a, b)
-    # The colours come in stripes `unit` wide, and only an unpaired stripe tips the balance.
-    down, across = (unit - abs(side % (2 * unit) - unit) for side in (rows, cols))
-    excess = down * (across if (a + b) // unit % 2 else cols)
-    return (geometry.free + excess) // 2, (geometry.free - excess) // 2
 
 
 def _colour_fault(question: Question, watch: Watch) -> str | None:
@@ -86,7 +43,7 @@ def _colour_fault(question: Question, watch: Watch) -> str | None:
     )
 
 
-def _rectangle_fault(question: Question) -> str | None:
+def _rectangle_fault(question: Question, _: Watch) -> str | None:
     """The theorems for the knight on an empty rectangle. Closed tours are Schwenk's (1991)."""
     shape = shape_of(question.geometry)
     short, long = sorted(shape)
@@ -106,7 +63,110 @@ def _rectangle_fault(question: Question) -> str | None:
     return None
 
 
-def number_fault(geometry: Geometry, squares: dict[int, Square], watch: Watch) -> str | None:
+def _lattice_fault(question: Question, _: Watch) -> str | None:
+    """On an empty board, a piece such as the camel never gets to the square next door."""
+    piece = question.geometry.piece
+    if question.geometry.free > 1 and (gcd(piece.a, piece.b) > 1 or (piece.a + piece.b) % 2 == 0):
+        return "the board is in pieces; no moves join two squares that share a side"
+    return None
+
+
+def _closing_fault(question: Question, _: Watch) -> str | None:
+    if question.geometry.free < 3:
+        return "a closed tour needs at least 3 squares"
+    if len(question.ends) == 2 and not question.geometry.piece.joins(*question.ends):
+        return "its end is not one move from its start"
+    return None
+
+
+def _required_fault(question: Question, watch: Watch) -> str | None:
+    geometry, closed, required = question.geometry, question.closed, question.conditions.required
+    if both := required & question.conditions.forbidden:
+        one, other = (describe(geometry.shape, square) for square in min(both))
+        return f"the move between {one} and {other} must be made, and must not"
+    taken = Counter(() if closed else question.ends)
+    taken.update(chain.from_iterable(paced(required, watch)))
+    if crowded := [square for square, moves in taken.items() if moves > 2]:
+        return (
+            f"{describe(geometry.shape, min(crowded))} would have more moves than a tour gives it"
+        )
+    return (
+        "more moves are required than it makes" if len(required) >= geometry.free + closed else None
+    )
+
+
+def diameters(question: Question) -> list[Pair]:
+    """The moves across the centre that are allowed. A half-turn maps each onto itself."""
+    geometry = question.geometry
+    shape = rows, cols = shape_of(geometry)
+    found = set()
+    for down, across in moves_on(geometry.piece, shape):
+        square = (rows - 1 - down) // 2, (cols - 1 - across) // 2
+        if geometry.is_free(square) and geometry.piece.joins(
+            square, image := rotated(shape, 2, square)
+        ):
+            found.add(pair(square, image))
+    return sorted(found - question.conditions.forbidden)
+
+
+def can_go_round(question: Question, watch: Watch) -> bool:
+    """Whether the colours let a symmetric tour go from a square to its image, and so on round."""
+    geometry, symmetry = question.geometry, question.conditions.symmetry
+    square = next(geometry.free_squares(watch))
+    image = rotated(shape_of(geometry), symmetry, square)
+    return (geometry.piece.colour(square) != geometry.piece.colour(image)) == (
+        geometry.free // symmetry % 2
+    )
+
+
+def _symmetry_fault(question: Question, watch: Watch) -> str | None:
+    """A symmetric tour goes round; or under a half-turn, it makes two diameters."""
+    geometry, conditions = question.geometry, question.conditions
+    rows, cols = shape_of(geometry)
+    if rows % 2 and cols % 2 and geometry.is_free((rows // 2, cols // 2)):
+        return "the centre square stays put, and no other does"
+    if conditions.symmetry == 2 and len(diameters(question)) >= 2:
+        return None
+    if not can_go_round(question, watch):
+        moves = geometry.free // conditions.symmetry
+        return (
+            f"the turn {'keeps' if moves % 2 else 'swaps'} the colours, and {moves:,} moves do not"
+        )
+    if not conditions.required.isdisjoint(diameters(question)):
+        return "a move across the centre is required, and there is no second one"
+    return None
+
+
+class Proof(NamedTuple):
+    name: str
+    holds: Callable[[Question], object]  # true for the questions to which it may be put
+    fault: Callable[[Question, Watch], str | None]  # the reason that there is no tour
+
+
+PROOFS = (
+    Proof("required moves", lambda question: question.conditions.required, _required_fault),
+    Proof("closing", lambda question: question.closed, _closing_fault),
+    Proof("rectangle", lambda question: is_knight_rectangle(question.geometry), _rectangle_fault),
+    Proof("lattice", lambda question: question.geometry.mask is None, _lattice_fault),
+    Proof("colours", lambda question: True, _colour_fault),
+    Proof("symmetry", lambda question: question.conditions.symmetry > 1, _symmetry_fault),
+)
+
+
+def refute(question: Question, watch: Watch) -> None:
+    """Raise `RefutedError` if any proof rules the question out."""
+    geometry = question.geometry
+    if not (question.start or question.end or question.closed or question.conditions.required) and (
+        is_knight_rectangle(geometry) and min(shape_of(geometry)) >= 5
+    ):
+        return  # none does, and on a small board asking them takes longer than a tour
+    for name, holds, fault in PROOFS:
+        if holds(question) and (reason := fault(question, watch)):
+            log.debug("proof %s: there is no tour: %s", name, reason)
+            raise RefutedError(reason)
+
+
+def _number_fault(geometry: Geometry, squares: dict[int, Square], watch: Watch) -> str | None:
     """What the theorems about a tour's ends say of its other numbers, if these agree in colour."""
     shape, (number, square) = shape_of(geometry), next(iter(squares.items()))
     if geometry.free % 2:
@@ -130,107 +190,21 @@ def number_fault(geometry: Geometry, squares: dict[int, Square], watch: Watch) -
     return None
 
 
-def _lattice_fault(geometry: Geometry) -> str | None:
-    """On an empty board, a piece such as the camel never gets to the square next door."""
-    a, b, _ = geometry.piece
-    if geometry.mask is None and geometry.free > 1 and (gcd(a, b) > 1 or (a + b) % 2 == 0):
-        return "the board is in pieces; no moves join two squares that share a side"
-    return None
-
-
-def _closing_fault(question: Question) -> str | None:
-    geometry, start, end, closed, _ = question
-    if closed and geometry.free < 3:
-        return "a closed tour needs at least 3 squares"
-    if closed and start is not None and end is not None and not geometry.piece.joins(start, end):
-        return "its end is not one move from its start"
-    return None
-
-
-def _required_fault(question: Question, watch: Watch) -> str | None:
-    geometry, _, _, closed, (_, _, required, forbidden, _) = question
-    if both := required & forbidden:
-        one, other = (describe(geometry.shape, square) for square in min(both))
-        return f"the move between {one} and {other} must be made, and must not"
-    taken = Counter(() if closed else question.ends)
-    taken.update(chain.from_iterable(paced(required, watch)))
-    if crowded := [square for square, moves in taken.items() if moves > 2]:
-        return (
-            f"{describe(geometry.shape, min(crowded))} would have more moves than a tour gives it"
-        )
-    return (
-        "more moves are required than it makes" if len(required) >= geometry.free + closed else None
-    )
-
-
-def apply_theorems(question: Question, watch: Watch) -> None:
-    """The proofs that need only counting. On an empty board they take constant time."""
-    geometry, start, end, closed, conditions = question
-    if conditions.required and (reason := _required_fault(question, watch)):
-        raise no_tour(question, reason)
-    if (
-        not (start or end or closed)
-        and is_knight_rectangle(geometry)
-        and min(shape_of(geometry)) >= 5
-    ):
-        return  # none applies, and on a small board asking them takes longer than a tour
-    reason = _closing_fault(question)
-    if reason is None and is_knight_rectangle(question.geometry):
-        reason = _rectangle_fault(question)
-    reason = reason or _lattice_fault(question.geometry) or _colour_fault(question, watch)
-    if reason is not None:
-        raise no_tour(question, reason)
-
-
-def with_random_start(question: Question, seed: int, watch: Watch) -> list[Question]:
-    """The question with a start of a colour that can begin a tour; none if it has no free start."""
-    geometry, start, end, closed, _ = question
-    if start is not None or (end is not None if closed else question.conditions.required):
-        return []
-    light, dark = colour_counts(geometry, watch)
-    colours = (
-        [int(dark > light)]
-        if light != dark
-        else [1 - geometry.piece.colour(end)]
-        if end
-        else [0, 1]
-    )
-    rows, cols = shape_of(geometry)
-    draw = random.Random(seed)
-    for _ in range(1000):
-        square = divmod(int(draw.random() * rows * cols), cols)  # alike in every Python
-        if geometry.is_free(square) and geometry.piece.colour(square) in colours and square != end:
-            return [question._replace(start=square)]
-    return []
-
-
-def _several(bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Not 0 just where two or more bits are set."""
-    return bits & (bits - np.uint8(1))
-
-
-def inspect_moves(question: Question, padded: Padded, watch: Watch) -> None:
-    """The proofs that look at every square: one has too few moves, or the board is in pieces."""
-    if is_knight_rectangle(question.geometry) and question.is_plain:
-        return
-    free, links = padded.free, padded.links
-    for (stranded,) in where(lambda x: free[x] > links[x], free.shape, watch):
-        raise no_tour(question, f"square {padded.name(stranded)} cannot be entered or left")
-    given = [] if question.closed else [padded.place(square) for square in question.ends]
-    cramped = where(lambda x: free[x] > _several(links[x]), free.shape, watch)
-    dead_ends = list(islice((place for (place,) in cramped if place not in given), 3))
-    spare_ends = 0 if question.closed else 2 - len(given)
-    if len(dead_ends) > spare_ends:
-        name = padded.name(dead_ends[0])
-        reason = f"square {name} has one move, so it cannot be both entered and left"
-        if spare_ends:
-            others = " and ".join(map(padded.name, dead_ends[1 : spare_ends + 1]))
-            reason += f"; nor can {others}, and a tour has only two ends"
-        raise no_tour(question, reason)
-    first = padded.place(next(question.geometry.free_squares(watch)))
-    other = survey.unreached(padded.links, padded.steps, first, padded.size, watch)
-    if other >= 0:
-        raise no_tour(
-            question,
-            f"the board is in pieces; no moves join {padded.name(first)} to {padded.name(other)}",
-        )
+def refute_numbers(question: Question, squares: dict[int, Square], watch: Watch) -> None:
+    """Likewise, for the squares whose numbers are given."""
+    geometry, numbers, piece = question.geometry, sorted(squares), question.geometry.piece
+    if reason := _number_fault(geometry, squares, watch):
+        raise RefutedError(reason)
+    for first, last in paced(pairwise(numbers + numbers[: question.closed]), watch):
+        one, other, moves = squares[first], squares[last], (last - first) % geometry.free
+        span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+        if (
+            (piece.colour(one) + piece.colour(other) + moves) % 2
+            or span > moves * piece.b
+            or (moves == 1 and not piece.joins(one, other))
+        ):
+            raise RefutedError(
+                f"the numbers {counted(first)} and {counted(last)} are on "
+                f"{describe(geometry.shape, one)} and {describe(geometry.shape, other)}, "
+                f"which no walk of {moves:,} move{'s' * (moves > 1)} joins"
+            )

@@ -6,9 +6,16 @@ import numpy as np
 
 from .._core.arguments import show
 from .._core.geometry import Geometry
-from .._core.squares import Shape, Square, SquareLike
+from .._core.squares import Shape, Square, SquareLike, describe
+from ..errors import NoTourError, check_storage
 
 Pair: TypeAlias = tuple[Square, Square]  # a move in either direction, with the lesser square first
+
+EXHAUSTED = "the search was exhausted, having tried every possibility"
+
+
+class RefutedError(Exception):
+    """A proof that a question has no tour. It holds the reason, which `no_tour` words for users."""
 
 
 def pair(one: Square, other: Square) -> Pair:
@@ -20,7 +27,12 @@ class Conditions(NamedTuple):
     clues: tuple[tuple[int, Square], ...] = ()  # in order of number
     required: frozenset[Pair] = frozenset()
     forbidden: frozenset[Pair] = frozenset()
-    turns: int = 1  # of the board, that make a whole turn and each keep the tour's moves
+    symmetry: int = 1  # its order: 2 for a half-turn, and 4 for a quarter-turn
+
+    @property
+    def are_moves(self) -> bool:
+        """Whether there are none but required and forbidden moves."""
+        return not self.prefix and not self.clues and self.symmetry == 1
 
 
 NO_CONDITIONS = Conditions()
@@ -45,7 +57,7 @@ class Question(NamedTuple):
     def simplified(self) -> tuple["Question", bool]:
         """An equal question for the solvers, and whether to reverse their answer.
 
-        It has an end only if it has a start, and then it is open: the rules have already
+        It has an end only if it has a start, and then it is open: the proofs have already
         checked that a closed tour's two ends are one move apart. Its only conditions may be moves.
         """
         if self.end is None:
@@ -61,10 +73,10 @@ def shape_of(geometry: Geometry) -> Shape:
     return geometry.shape
 
 
-def turned(shape: Shape, turns: int, square: Square) -> Square:
+def rotated(shape: Shape, symmetry: int, square: Square) -> Square:
     """Where a square goes in a half-turn of the board, or a quarter-turn clockwise."""
     row, col = square
-    return (shape[0] - 1 - row, shape[1] - 1 - col) if turns == 2 else (col, shape[0] - 1 - row)
+    return (shape[0] - 1 - row, shape[1] - 1 - col) if symmetry == 2 else (col, shape[0] - 1 - row)
 
 
 def check_tourable(geometry: Geometry) -> None:
@@ -73,6 +85,30 @@ def check_tourable(geometry: Geometry) -> None:
         raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
     if geometry.free == 0:
         raise ValueError("board has no free square, so there is nothing to tour")
+
+
+def check_searchable(geometry: Geometry) -> None:
+    rows, cols = shape_of(geometry)
+    check_storage(
+        rows * cols,
+        "a search for a tour",
+        "only a constructed tour needs none: the knight's, on an empty board, with method='auto', "
+        "no seed or conditions, and not both ends given if a side is under 6",
+    )
+
+
+def no_tour(question: Question, reason: object) -> NoTourError:
+    geometry = question.geometry
+    rows, cols = shape = shape_of(geometry)
+    wanted = f"{'closed ' * question.closed}{geometry.piece.noun}'s tour of "
+    wanted += f"{'the' if geometry.mask is None else 'this'} {rows}x{cols} board"
+    for word, square in (("from", question.start), ("to", question.end)):
+        if square is not None:
+            wanted += f" {word} {describe(shape, square)}"
+    if not question.is_plain:
+        return NoTourError(f"there is no {wanted} that meets the conditions: {reason}")
+    advice = "; longest_tour finds one that skips a few squares" * (geometry.mask is not None)
+    return NoTourError(f"there is no {wanted}: {reason}{advice}")
 
 
 def ask(

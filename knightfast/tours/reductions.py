@@ -1,23 +1,42 @@
-"""Conditions, turned into an equal question that an engine can take; and its tour turned back.
+"""Conditions, turned into a simpler question, with the way back to the tour that was asked for.
 
-A function here may find that the conditions clash, and raise `NoTourError`. The question that it
-returns has still to pass the theorems.
+A function here may find that the conditions clash, and raise `RefutedError`.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import parts
 from .._core.squares import Square, counted, describe
-from .._core.stopping import Watch, paced
-from .padded import check_searchable
-from .proofs import no_tour, number_fault
-from .question import NO_CONDITIONS, Conditions, Pair, Question, pair, shape_of, turned
+from .._core.stopping import Watch, log, paced
+from . import proofs
+from .question import (
+    NO_CONDITIONS,
+    Conditions,
+    Pair,
+    Question,
+    RefutedError,
+    check_searchable,
+    pair,
+    rotated,
+    shape_of,
+)
 from .stored import Stored
+
+
+class Reduced(NamedTuple):
+    """Its question has no prefix; and with clues or a symmetry, it has no ends."""
+
+    question: Question
+    tours_a_cycle: int  # that were asked for, if a cycle is a tour taken in either direction
+    restore: Callable[[NDArray[np.int32]], Stored] | None = None  # it takes the grid over
+    context: str = ""  # for the reason, if the question is refuted
 
 
 def _move(question: Question, move: Pair) -> str:
@@ -26,60 +45,44 @@ def _move(question: Question, move: Pair) -> str:
 
 def numbered(question: Question, watch: Watch) -> dict[int, Square]:
     """The squares whose numbers are given, in whatever way."""
-    geometry, start, end, _, (prefix, clues, *_) = question
+    geometry, prefix = question.geometry, question.conditions.prefix
     squares = dict(enumerate(prefix))
-    ends = [(number, square) for number, square in ((0, start), (geometry.free - 1, end)) if square]
-    for number, square in paced(chain(ends, clues), watch):
+    ends = [(k, x) for k, x in ((0, question.start), (geometry.free - 1, question.end)) if x]
+    for number, square in paced(chain(ends, question.conditions.clues), watch):
         if squares.setdefault(number, square) != square:
             both = _move(question, (squares[number], square))
-            raise no_tour(question, f"{both} cannot both have the number {counted(number)}")
+            raise RefutedError(f"{both} cannot both have the number {counted(number)}")
     if len(squares) > len(prefix) and len(set(squares.values())) < len(squares):
         ((square, _),) = Counter(squares.values()).most_common(1)
-        raise no_tour(question, f"{describe(geometry.shape, square)} cannot have two numbers")
+        raise RefutedError(f"{describe(geometry.shape, square)} cannot have two numbers")
     return squares
-
-
-def _check_gaps(question: Question, squares: dict[int, Square], watch: Watch) -> None:
-    geometry, numbers = question.geometry, sorted(squares)
-    if reason := number_fault(geometry, squares, watch):
-        raise no_tour(question, reason)
-    for first, last in paced(pairwise(numbers + numbers[: question.closed]), watch):
-        one, other, moves = squares[first], squares[last], (last - first) % geometry.free
-        span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
-        if (
-            (geometry.piece.colour(one) + geometry.piece.colour(other) + moves) % 2
-            or span > moves * geometry.piece.b
-            or (moves == 1 and not geometry.piece.joins(one, other))
-        ):
-            raise no_tour(
-                question,
-                f"the numbers {counted(first)} and {counted(last)} are on "
-                f"{_move(question, (one, other))}, which no "
-                f"walk of {moves:,} move{'s' * (moves > 1)} joins",
-            )
 
 
 def merged(question: Question, watch: Watch) -> Question:
     """The numbers that follow on from 0 are in its prefix, and it has every end that is known."""
-    geometry, _, _, closed, conditions = question
-    squares = numbered(question, watch)
+    conditions, last = question.conditions, question.geometry.free - 1
+    squares, prefix = numbered(question, watch), list(conditions.prefix)
     if conditions.clues:
-        _check_gaps(question, squares, watch)
-    start, end, prefix = squares.get(0), squares.get(geometry.free - 1), list(conditions.prefix)
+        proofs.refute_numbers(question, squares, watch)
     while len(prefix) in squares and (conditions.clues or not prefix):
         prefix.append(squares[len(prefix)])
-    clues = [clue for clue in conditions.clues if len(prefix) <= clue[0] < geometry.free - 1]
-    conditions = Conditions(tuple(prefix) if len(prefix) > 1 else (), tuple(clues), *conditions[2:])
-    return Question(geometry, start, end, closed, conditions)
+    clues = tuple([clue for clue in conditions.clues if len(prefix) <= clue[0] < last])
+    conditions = conditions._replace(prefix=tuple(prefix) if len(prefix) > 1 else (), clues=clues)
+    return Question(
+        question.geometry, squares.get(0), squares.get(last), question.closed, conditions
+    )
 
 
-def _with_images(question: Question, moves: Iterable[Pair], watch: Watch) -> frozenset[Pair]:
-    shape, turns, found = shape_of(question.geometry), question.conditions.turns, set(moves)
-    for one, other in paced(list(found), watch):
-        for _ in range(turns - 1):
-            one, other = turned(shape, turns, one), turned(shape, turns, other)
-            found.add(pair(one, other))
-    return frozenset(found)
+def _with_images(question: Question, made: Iterable[Pair], watch: Watch) -> Conditions:
+    """Its moves and its symmetry, with more moves required, and with the images of them all."""
+    shape, conditions = shape_of(question.geometry), question.conditions
+    required, forbidden = {*conditions.required, *made}, set(conditions.forbidden)
+    for moves in required, forbidden:
+        for one, other in paced(list(moves), watch):
+            for _ in range(conditions.symmetry - 1):
+                one, other = (rotated(shape, conditions.symmetry, x) for x in (one, other))
+                moves.add(pair(one, other))
+    return Conditions((), (), frozenset(required), frozenset(forbidden), conditions.symmetry)
 
 
 def _moves_made(question: Question, squares: dict[int, Square], watch: Watch) -> set[Pair]:
@@ -92,14 +95,11 @@ def _moves_made(question: Question, squares: dict[int, Square], watch: Watch) ->
     }
 
 
-def as_puzzle(question: Question, watch: Watch) -> Question:
-    """With all its numbers as clues, and no ends."""
-    _, _, required, forbidden, turns = question.conditions
-    squares = numbered(question, watch)
-    clues = tuple([(number, squares[number]) for number in sorted(squares)])
-    moves = (_with_images(question, some, watch) for some in (required, forbidden))
-    conditions = Conditions((), clues, next(moves), next(moves), turns)
-    return Question(question.geometry, None, None, question.closed, conditions)
+def _as_puzzle(question: Question, watch: Watch) -> Reduced:
+    """With all its numbers as clues."""
+    clues = tuple(sorted(numbered(question, watch).items()))
+    conditions = _with_images(question, (), watch)._replace(clues=clues)
+    return Reduced(Question(question.geometry, None, None, question.closed, conditions), 1)
 
 
 def suits_a_loop(question: Question, watch: Watch) -> bool:
@@ -110,18 +110,18 @@ def suits_a_loop(question: Question, watch: Watch) -> bool:
     return len(squares) - len(_moves_made(question, squares, watch)) <= 1
 
 
-def as_loop(question: Question, watch: Watch) -> Question:
+def as_loop(question: Question, watch: Watch) -> Reduced:
     """A closed question with no numbers: where they are consecutive, their moves are required."""
-    _, _, required, forbidden, turns = question.conditions
-    made = _moves_made(question, numbered(question, watch), watch)
-    moves = (_with_images(question, some, watch) for some in (required | made, forbidden))
-    conditions = Conditions((), (), next(moves), next(moves), turns)
-    return Question(question.geometry, None, None, True, conditions)
+    squares = numbered(question, watch)
+    conditions = _with_images(question, _moves_made(question, squares, watch), watch)
+    restore = partial(_renumbered, squares, question.geometry.free, watch)
+    loop = Question(question.geometry, None, None, True, conditions)
+    return Reduced(loop, 1 + (len(squares) == 1), restore)
 
 
-def renumbered(question: Question, grid: NDArray[np.int32], watch: Watch) -> Stored:
-    """From the grid of a tour of `as_loop`, which it takes over."""
-    squares, size = numbered(question, watch), question.geometry.free
+def _renumbered(
+    squares: dict[int, Square], size: int, watch: Watch, grid: NDArray[np.int32]
+) -> Stored:
     if not squares:
         return Stored(grid, size)
     first = min(squares)
@@ -136,37 +136,61 @@ def renumbered(question: Question, grid: NDArray[np.int32], watch: Watch) -> Sto
     return Stored(grid, size)
 
 
-def after_prefix(question: Question, watch: Watch) -> Question:
-    """The rest of a `merged` question that has no clues or symmetry: its conditions are moves.
+def _after_prefix(question: Question, watch: Watch) -> Reduced:
+    """The squares behind become holes.
 
     A closed tour goes on from its prefix to its end, if that is given, or else back to its start.
     """
-    geometry, start, end, closed, (prefix, _, required, forbidden, _) = question
-    returns = closed and bool(prefix) and end is None
-    gone = prefix[returns:-1]
-    conditions = NO_CONDITIONS
-    if required or forbidden:
+    prefix, given = question.conditions.prefix, question.conditions
+    returns = question.closed and question.end is None
+    gone, conditions = prefix[returns:-1], NO_CONDITIONS
+    if given.required or given.forbidden:
         made, behind = _moves_made(question, numbered(question, watch), watch), set(gone)
-        late = {move for move in paced(required | forbidden, watch) if behind.intersection(move)}
-        if clash := (made & forbidden) | (late & required) - made:
-            raise no_tour(
-                question,
-                f"the squares given already settle the move between {_move(question, min(clash))} "
-                "the other way",
+        late = {x for x in paced(given.required | given.forbidden, watch) if behind.intersection(x)}
+        if clash := (made & given.forbidden) | (late & given.required) - made:
+            between = _move(question, min(clash))
+            raise RefutedError(
+                f"the squares given already settle the move between {between} the other way"
             )
-        conditions = Conditions(required=required - made, forbidden=forbidden - late)
-    if prefix:
-        check_searchable(geometry)
-        geometry, start = geometry.without(gone, watch), prefix[-1]
-    end = prefix[0] if returns else end
-    return Question(geometry, start, end, closed and not (start and end), conditions)
+        conditions = Conditions(required=given.required - made, forbidden=given.forbidden - late)
+    check_searchable(question.geometry)
+    end = prefix[0] if returns else question.end
+    rest = Question(question.geometry.without(gone, watch), prefix[-1], end, False, conditions)
+    return Reduced(rest, 1, partial(_with_prefix, question, watch), "after the prefix, ")
 
 
-def with_prefix(question: Question, grid: NDArray[np.int32], watch: Watch) -> Stored:
-    """From the grid of a tour of `after_prefix`, which it takes over."""
+def _with_prefix(question: Question, watch: Watch, grid: NDArray[np.int32]) -> Stored:
     prefix = question.conditions.prefix
-    for part in parts(grid.shape, watch) if prefix else ():
+    for part in parts(grid.shape, watch):
         np.add(grid[part], len(prefix) - 1, out=grid[part], where=grid[part] >= 0)
     for number, square in paced(enumerate(prefix), watch):
         grid[square] = number
     return Stored(grid, question.geometry.free)
+
+
+def _is_a_loop(question: Question, watch: Watch) -> bool:
+    if question.conditions.clues:
+        return question.closed and suits_a_loop(question, watch)
+    return question.conditions.symmetry > 1
+
+
+# For a merged question: a name, when it applies, and the reduction. Only the first that applies is.
+REDUCTIONS: tuple[
+    tuple[str, Callable[[Question, Watch], object], Callable[[Question, Watch], Reduced]], ...
+] = (
+    ("loop", _is_a_loop, as_loop),
+    ("puzzle", lambda question, _: question.conditions.clues, _as_puzzle),
+    ("prefix", lambda question, _: question.conditions.prefix, _after_prefix),
+)
+
+
+def reduced(question: Question, watch: Watch) -> Reduced:
+    """The proofs have still to be put to the result."""
+    if not question.conditions.are_moves:
+        question = merged(question, watch)
+        for name, applies, reduce in REDUCTIONS:
+            if applies(question, watch):
+                proofs.refute(question, watch)
+                log.debug("reduction %s", name)
+                return reduce(question, watch)
+    return Reduced(question, 1 + (len(question.ends) == (1 if question.closed else 0)))

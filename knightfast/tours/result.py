@@ -49,10 +49,13 @@ class Tour(Saveable):
     compared by value and picklable.
     """
 
-    __slots__ = ("_board", "_geometry", "_grid", "_source", "_squares")
+    __slots__ = ("_board", "_engine", "_geometry", "_grid", "_source", "_squares")
 
-    def __init__(self, board: Board, source: Constructed | Stored) -> None:
+    def __init__(
+        self, board: Board, source: Constructed | Stored, engine: str | None = None
+    ) -> None:
         self._board = board
+        self._engine = engine
         self._geometry = geometry_of(board)
         self._source = source
         self._grid: NDArray[np.int32] | None = None
@@ -79,6 +82,11 @@ class Tour(Saveable):
     @property
     def board(self) -> Board:
         return self._board
+
+    @property
+    def engine(self) -> str | None:
+        """The name of the engine that found it; None if it was read, checked or unpickled."""
+        return self._engine
 
     @property
     def closed(self) -> bool:
@@ -139,7 +147,7 @@ class Tour(Saveable):
             top, bottom = band * rows // threads, (band + 1) * rows // threads
             self._source.fill(cells[top:bottom], top, watch)
 
-        run_tasks(fill, lambda _: range(threads), threads, unlimited)
+        run_tasks(fill, range(threads), threads, unlimited)
         return out
 
     @overload

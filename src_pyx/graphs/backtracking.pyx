@@ -16,13 +16,16 @@ Cost: exponential. Listing takes squares in rising order, and so is lexicographi
 
 cimport cython
 from common.bits cimport count_bits, pop_lowest, several
-from common.stopping cimport Meter, new_meter, spend
-from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
+from common.stopping cimport Meter, new_meter, operations, spend
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 import numpy as np
 
 cdef enum:
     WORTH_REMEMBERING = 10  # with fewer squares left, searching is quicker than looking up
+    A_MOVE = 5  # operations
+    FIRST_TABLE_BITS = 14  # it grows with the work, so that a short try touches little memory
+    MOST_TABLE_BITS = 21
 
 
 cdef struct Frame:
@@ -38,25 +41,26 @@ cdef struct Frame:
 
 @cython.final
 cdef class Backtracker:
-    """Tours from any of the `first` squares to any of the `last`, over squares 0, 1, 2..."""
+    """Tours of some `squares`, from any of the `first` to any of the `last`."""
 
     cdef uint64_t neighbours[64]  # at most 15 each
     cdef Frame frames[65]
     cdef uint64_t[:, ::1] table  # unvisited, last, head, total
     cdef int table_bits  # the table has 2**table_bits rows
+    cdef int64_t work  # operations that counting has been given
     cdef int size  # squares
-    cdef int depth  # the frame at which a listing goes on
+    cdef int depth  # the frame at which it goes on
     cdef readonly uint64_t total
 
-    def __init__(self, neighbours, uint64_t first, uint64_t last):
+    def __init__(self, neighbours, uint64_t squares, uint64_t first, uint64_t last):
         if not 0 < len(neighbours) <= 64:
             raise ValueError("a word holds 1 to 64 squares")
-        for self.size, squares in enumerate(neighbours, 1):
-            self.neighbours[self.size - 1] = squares
         cdef Frame* frame = self.frames
         cdef int square, digit
-        frame.unvisited, frame.last, frame.untried = UINT64_MAX >> (64 - self.size), last, first
-        for square in range(self.size):
+        frame.unvisited, frame.last, frame.untried = squares, last, first
+        self.size = count_bits(squares)
+        for square in range(len(neighbours)):
+            self.neighbours[square] = <uint64_t>neighbours[square] & squares
             for digit in range(4):
                 if count_bits(self.neighbours[square]) >> digit & 1:
                     frame.exits[digit] |= 1ULL << square
@@ -66,19 +70,22 @@ cdef class Backtracker:
         cdef Meter meter = new_meter(None)
         cdef bint found
         with nogil:
-            found = self.run(True, &meter)
+            found = self.run(True, INT64_MAX, &meter)
         return [self.frames[k].head for k in range(1, self.size + 1)] if found else None
 
-    def count(self, watch):
-        """How many tours there are. Meanwhile, `watch` may read the running `total`."""
+    def count(self, int64_t budget, watch):
+        """Add to `total` for so many operations. Returns how many it took: if fewer, it is done."""
         cdef Meter meter = new_meter(watch)
-        self.table_bits = min(max(self.size // 2 - 4, 4), 21)
-        self.table = np.zeros((1 << self.table_bits, 4), np.uint64)
+        cdef int most_bits = min(max(self.size // 2 - 4, 4), MOST_TABLE_BITS)
+        if self.table_bits < most_bits and self.work >= <int64_t>self.table_bits << self.table_bits:
+            self.table_bits = min(max(self.table_bits + 3, FIRST_TABLE_BITS), most_bits)
+            self.table = np.zeros((1 << self.table_bits, 4), np.uint64)
+        self.work += budget
         with nogil:
-            self.run(False, &meter)
-        return self.total
+            self.run(False, budget // A_MOVE + 1, &meter)
+        return operations(&meter)
 
-    cdef bint run(self, bint listing, Meter* meter) except -1 nogil:
+    cdef bint run(self, bint listing, int64_t tries, Meter* meter) except -1 nogil:
         cdef Frame* frame = &self.frames[self.depth]
         cdef uint64_t square, unvisited, last, behind, moves, weak, borrow, roomy
         cdef int64_t slot
@@ -96,7 +103,11 @@ cdef class Backtracker:
                     self.table[frame.slot, 3] = self.total - frame.total_before
                 frame -= 1
                 continue
-            spend(meter, 8)
+            if tries == 0:
+                self.depth = frame - self.frames
+                return False
+            tries -= 1
+            spend(meter, A_MOVE)
             head = pop_lowest(&frame.untried)
             square = 1ULL << head
             unvisited = frame.unvisited ^ square

@@ -12,7 +12,7 @@ Cost: up to linear a decision, and exponential at worst.
 
 cimport cython
 from common.bits cimport random_below
-from common.stopping cimport new_meter, spend
+from common.stopping cimport new_meter, operations, spend
 from graphs.clues cimport (NUMBER, SQUARE, Clues, Group, Loss, Option, follow_clues, is_alive,
                            narrow, narrow_group, restore)
 from graphs.edges cimport (IN, OPEN, OUT, Decided, Edge, Edges, Vertex, across, between, decide,
@@ -47,6 +47,7 @@ cdef class CycleSearch:
     cdef bint thorough  # whether the whole graph is looked at after every decision
     cdef bint any_one  # whether a matching that is one cycle ends the search
     cdef bint alive  # False at a dead end, and at a cycle that has been counted
+    cdef bint paused  # just before a decision
     cdef Level* levels
     cdef int32_t depth  # decisions in force
     cdef int32_t* guide  # a square's number in a known tour, or the last that it was given
@@ -146,7 +147,7 @@ cdef class CycleSearch:
             self.alive = self.alive and begin_clues(&self.clues, placing, self.matching.low)
         return count
 
-    def follow(self, const int64_t[::1] squares):
+    def follow(self, const int32_t[::1] squares):
         """Try first what a known tour does, so that it comes at once, and those like it next."""
         cdef int64_t i
         self.guided = True
@@ -155,13 +156,18 @@ cdef class CycleSearch:
                 spend(&self.graph.meter, 1)
                 self.guide[self.vertex_of(squares[i])] = i
 
-    def run(self, int64_t decisions, uint64_t wanted):
+    @property
+    def work(self):
+        """The operations so far."""
+        return operations(&self.graph.meter)
+
+    def run(self, int64_t until, uint64_t wanted):
         """True at a cycle that brings `total` to `wanted`; False when there are no more; or None,
-        to be run again, after so many decisions.
+        to be run again, at the first decision after `work` has reached `until`.
         """
         cdef int outcome
         with nogil:
-            outcome = self.search(decisions, wanted)
+            outcome = self.search(until, wanted)
         return None if outcome == UNDECIDED else outcome == FOUND
 
     def cycle(self):
@@ -345,8 +351,11 @@ cdef class CycleSearch:
         undo(&self.graph, self.levels[depth].edges)
         return restore(&self.clues, self.levels[depth].losses)
 
-    cdef int search(self, int64_t decisions, uint64_t wanted) except -1 nogil:
+    cdef int search(self, int64_t until, uint64_t wanted) except -1 nogil:
         cdef const Level* level
+        if self.paused:
+            self.paused = False
+            self.branch()
         while True:
             self.alive = self.alive and self.consistent()
             if not self.alive:
@@ -370,8 +379,8 @@ cdef class CycleSearch:
                 self.go_back(0)
                 self.dead_ends = 0
                 self.patience += self.patience // 8
-            elif decisions == 0:
+            elif operations(&self.graph.meter) >= until:
+                self.paused = True
                 return UNDECIDED
             else:
-                decisions -= 1
                 self.branch()

@@ -78,17 +78,16 @@ def successors(const uint64_t[::1] states, uint64_t word):
     return found[:count], origins[:count]
 
 
-def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, const int64_t[::1] places,
-           int64_t start, watch):
-    """The `places` of the cycle that some moves make, in order; from the vertex `start`, unless -1.
+def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, int64_t hub, int64_t start, watch):
+    """The vertices of the cycle that some moves make, in order; from `start`, unless that is -1.
 
-    A vertex past `places` is the hub, which is left out.
+    The hub, which is one past the last square, is left out.
     """
-    found = np.empty(places.shape[0], np.int64)
+    found = np.empty(hub, np.int64)
     cdef int64_t[::1] out = found
-    cdef int32_t[:, ::1] around = np.zeros((places.shape[0] + 1, 2), np.int32)  # 1 + each neighbour
+    cdef int32_t[:, ::1] around = np.zeros((hub + 1, 2), np.int32)  # 1 + each neighbour
     cdef Meter meter = new_meter(watch)
-    cdef int64_t i, vertex, before, hub = places.shape[0]
+    cdef int64_t i, vertex, before
     cdef int end
     with nogil:
         for i in range(moves.shape[0]):
@@ -100,6 +99,6 @@ def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, const int64_t[:
         before = hub if around[hub, 0] else around[vertex, 0] - 1
         for i in range(hub):
             spend(&meter, 2)
-            out[i] = places[vertex]
+            out[i] = vertex
             before, vertex = vertex, <int64_t>around[vertex, 0] + around[vertex, 1] - 2 - before
     return found

@@ -49,33 +49,6 @@ def survey(const double[::1] costs, uint8_t[::1] small):
     return least, most, all_whole
 
 
-def links(const uint8_t[:, ::1] blocked, moves, bint lame):
-    """For each square, a byte whose bit k says that move k can be made from it."""
-    found = np.zeros((blocked.shape[0], blocked.shape[1]), np.uint8)
-    cdef uint8_t[:, ::1] out = found
-    cdef int64_t rows = blocked.shape[0], cols = blocked.shape[1], row, dr, dc, first, stop, count
-    cdef Meter meter = new_meter(None)
-    cdef int k
-    for k, (dr, dc) in enumerate(moves):
-        with nogil:
-            for row in range(max(-dr, 0), rows - max(dr, 0) if dr or dc else 0):
-                first, stop = max(-dc, 0), cols - max(dc, 0)
-                while first < stop:
-                    count = min(stop - first, 4096)
-                    spend(&meter, 1 + count // 8)
-                    link_run(&out[row, first], &blocked[row, first], dr * cols + dc,
-                             (dr // 2 * cols + dc // 2) * lame, 1 << k, count)  # C rounds toward 0
-                    first += count
-    return found.reshape(-1)
-
-
-cdef void link_run(uint8_t* out, const uint8_t* blocked, int64_t step, int64_t leg, uint8_t bit,
-                   int64_t count) noexcept nogil:
-    cdef int64_t i
-    for i in range(count):
-        out[i] |= bit & ((blocked[i] | blocked[i + step] | blocked[i + leg]) - 1)
-
-
 cdef inline uint64_t has_minus(const double* number) noexcept nogil:
     cdef uint64_t word
     memcpy(&word, number, 8)

@@ -1,6 +1,6 @@
 """What keeps a tour short: components of a board that it cannot leave, and squares that lack moves.
 
-Layout: see knightfast/tours/padded.py and two_factor.pxd. Cost: linear in the board's area.
+Layout: see knightfast/_core/padded.py and two_factor.pxd. Cost: linear in the board's area.
 """
 
 from common.bits cimport count_bits, opposite, pop_lowest

@@ -20,8 +20,8 @@ The construction's blocks come from here, so on those the results must never cha
 
 cimport cython
 from common.bits cimport lowest_bit, pop_lowest, random_below, random_word
-from common.stopping cimport blank, new_meter, spend
-from libc.stdint cimport UINT64_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from common.stopping cimport blank, new_meter, operations, spend
+from libc.stdint cimport INT64_MAX, UINT64_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from tours.subtours cimport number_subtour
 from tours.two_factor cimport (TwoFactor, flip, join, kick, loose_moves, onward_from, require_moves,
                                root, spare_moves)
@@ -50,6 +50,7 @@ cdef class Loops:
     cdef int32_t[::1] parent  # the union-find over the subtours
     cdef int64_t[::1] subtour_start  # where a subtour's squares begin in `queue`
     cdef int64_t[::1] outlet  # for a subtour that stayed apart, 8 * square + move; otherwise -1
+    cdef bint begun  # whether step 1 has
     cdef object watch
 
     def __init__(self, const uint8_t[::1] free, links, dark, steps, int64_t stride, int64_t size,
@@ -74,33 +75,45 @@ cdef class Loops:
         with nogil:
             require_moves(factor, required)
 
-    def match(self):
-        """Share out the moves. False proves that it cannot be done."""
+    @property
+    def work(self):
+        """The operations so far."""
+        return operations(&self.factor.meter)
+
+    def match(self, int64_t until=INT64_MAX):
+        """Share out the moves. False proves that it cannot be done, and None that `work` has
+        reached `until`. It may then be called again.
+        """
         cdef bint possible = True
-        self.height = np.zeros(self.links.shape[0], np.int32)
+        if not self.begun:
+            self.height, self.begun = np.zeros(self.links.shape[0], np.int32), True
+            with nogil:
+                self.push(3 * self.size)
         with nogil:
-            self.push(3 * self.size)
-            while possible and self.factor.in_use < self.factor.needed:
+            while (possible and self.factor.in_use < self.factor.needed
+                   and operations(&self.factor.meter) < until):
                 self.measure_heights()
                 possible = self.push(self.size // 4 + 64)
+        if possible and self.factor.in_use < self.factor.needed:
+            return None
         self.height = None
         return possible
 
-    def merge(self, int64_t rounds):
-        """Merge and kick for some rounds. True if the moves now form one tour."""
+    def merge(self, int64_t rounds, int64_t until=INT64_MAX):
+        """Merge and kick for some rounds, or until so much `work`. True if that makes one tour."""
         cdef int64_t subtours, left = 0, most = self.size // 4 + 2  # a loop has 4 squares or more
         self.subtour_of = np.empty(self.links.shape[0], np.int32)
         self.parent = np.empty(most, np.int32)
         self.subtour_start, self.outlet = np.empty((2, most + 1), np.int64)
         assert self.factor.in_use == self.factor.needed
         with nogil:
-            while rounds:
+            while rounds and operations(&self.factor.meter) < until:
                 rounds -= 1
                 subtours = self.find_subtours()
                 left = self.exchange(subtours)
                 if left == 1:
                     break
-                self.kick_subtours(subtours)
+                self.kick_subtours(subtours, max(until, operations(&self.factor.meter) + self.size))
         self.subtour_of = self.parent = self.subtour_start = self.outlet = None
         return left == 1
 
@@ -307,7 +320,7 @@ cdef class Loops:
 
     # Step 3.
 
-    cdef int kick_subtours(self, int64_t subtours) except -1 nogil:
+    cdef int kick_subtours(self, int64_t subtours, int64_t until) except -1 nogil:
         cdef TwoFactor* factor = &self.factor
         cdef int64_t subtour, square
         cdef int32_t* parent = &self.parent[0]
@@ -315,7 +328,7 @@ cdef class Loops:
         cdef int k
         for subtour in range(subtours):
             spend(&factor.meter, 1)
-            if self.outlet[subtour] < 0:
+            if self.outlet[subtour] < 0 or operations(&factor.meter) >= until:
                 continue
             square, k = self.outlet[subtour] // 8, self.outlet[subtour] % 8
             mine = root(parent, subtour)

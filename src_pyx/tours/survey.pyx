@@ -1,50 +1,13 @@
-"""A first look at a padded board: each square's moves, and the parts that they join.
+"""A first look at a padded board: whether its moves join it all up, and its list of edges.
 
-Layout: see knightfast/tours/padded.py. Cost: linear in the board's area.
+Layout: see knightfast/_core/padded.py. Cost: linear in the board's area.
 """
 
 from common.bits cimport count_bits, pop_lowest
 from common.stopping cimport Meter, new_meter, set_bytes, spend
 from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
-from libc.string cimport memcpy
 
 import numpy as np
-
-
-cdef enum:
-    CHUNK = 4096
-
-
-cdef void link_chunk(uint8_t* links, const uint8_t* free, const int64_t* step,
-                     int64_t count) noexcept nogil:
-    """The compiler does many squares at a time, since no store to `found` can change a load."""
-    cdef uint8_t found[CHUNK]
-    cdef uint8_t moves, real = 0
-    cdef int64_t i
-    cdef int k
-    for k in range(8):
-        real |= (step[k] != 0) << k
-    for i in range(count):
-        moves = 0
-        for k in range(7, -1, -1):
-            moves = moves + moves + free[i + step[k]]
-        found[i] = moves & real & -free[i]
-    memcpy(links, found, count)
-
-
-def links(const uint8_t[::1] free, steps, int64_t margin, watch):
-    """For each free square, a byte whose bit k says that move k leads to another."""
-    found = np.zeros(free.shape[0], np.uint8)
-    cdef uint8_t[::1] out = found
-    cdef Meter meter = new_meter(watch)
-    cdef int64_t[8] step = steps
-    cdef int64_t first = margin, stop = free.shape[0] - margin
-    with nogil:
-        while first < stop:
-            spend(&meter, CHUNK // 2)
-            link_chunk(&out[first], &free[first], step, min(CHUNK, stop - first))
-            first += CHUNK
-    return found
 
 
 def unreached(const uint8_t[::1] links, steps, int64_t start, int64_t size, watch):
@@ -76,36 +39,37 @@ def unreached(const uint8_t[::1] links, steps, int64_t start, int64_t size, watc
     return found
 
 
-def graph(const uint8_t[::1] free, const uint8_t[::1] dark, const uint8_t[::1] links, steps,
-          int64_t size, watch):
-    """The places of the free squares, dark ones first; how many are dark; and the moves, each as
-    its dark vertex and its light one.
+def edge_list(const uint8_t[::1] free, const uint8_t[::1] dark, const uint8_t[::1] links, steps,
+              int64_t origin, int64_t stride, int64_t size, watch):
+    """The free squares, dark ones first; the vertex at each place; how many are dark; and the
+    moves, each as its dark vertex and its light one.
     """
-    places = np.empty(size, np.int64)
-    cdef int64_t[::1] place = places
-    cdef int32_t[::1] vertex = np.empty(free.shape[0], np.int32)
+    squares, vertices = np.empty((size, 2), np.int32), np.empty(free.shape[0], np.int32)
+    cdef int32_t[:, ::1] square = squares
+    cdef int32_t[::1] vertex = vertices
     cdef Meter meter = new_meter(watch)
     cdef int64_t[8] step = steps
-    cdef int64_t square, i, darks = 0, listed = 0, count = 0
+    cdef int64_t place, i, darks = 0, listed = 0, count = 0
     cdef uint64_t moves
     cdef int shade
     with nogil:
         for shade in range(1, -1, -1):
             darks = listed
-            for square in range(free.shape[0]):
+            for i in range(free.shape[0] - origin):
                 spend(&meter, 1)
-                if free[square] and dark[square] == shade:
-                    place[listed], vertex[square] = square, listed
-                    listed += 1
-                    count += shade * count_bits(links[square])
+                if free[origin + i] and dark[origin + i] == shade:
+                    square[listed, 0], square[listed, 1] = i // stride, i % stride
+                    vertex[origin + i], listed = listed, listed + 1
+                    count += shade * count_bits(links[origin + i])
     pairs = np.empty((count, 2), np.int32)
     cdef int32_t[:, ::1] pair = pairs
     with nogil:
         count = 0
         for i in range(darks):
             spend(&meter, 8)
-            moves = links[place[i]]
+            place = origin + square[i, 0] * stride + square[i, 1]
+            moves = links[place]
             while moves:
-                pair[count, 0], pair[count, 1] = i, vertex[place[i] + step[pop_lowest(&moves)]]
+                pair[count, 0], pair[count, 1] = i, vertex[place + step[pop_lowest(&moves)]]
                 count += 1
-    return places, darks, pairs
+    return squares, vertices, darks, pairs

@@ -41,3 +41,9 @@ def test_counts_are_exact_and_lists_are_lazy():
     assert kf.count_shortest_paths(181, (0, 0), (180, 180)) == math.comb(120, 60)
     assert kf.count_shortest_paths(None, (0, 0), (50_000, 100_000)) == 1
     assert next(kf.all_shortest_paths(None, (0, 0), (9000, 9000))).moves == 6000
+
+
+def test_a_sliver_of_paths_is_counted_without_a_map():
+    """The only shortest paths mix 3,000 moves of (3, 2) with two of (3, -2)."""
+    board = kf.Board(None, piece="zebra")
+    assert kf.count_shortest_paths(board, (0, 0), (9006, 5996)) == 3002 * 3001 // 2

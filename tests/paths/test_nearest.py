@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
+from knightfast.paths import search
 from knightfast.paths.search import Searches
 
 from .. import checker
@@ -77,6 +78,17 @@ def test_several_ends_on_a_board_too_large_to_store(size, piece):
     assert (kf.squares_within(board, (10**8 + 20,) * 2, 4) == small + 10**8).all()
 
 
+@pytest.mark.parametrize(("rows", "piece"), [(3, "zebra"), (4, "zebra"), (2, (1, 4)), (6, (2, 5))])
+def test_pairs_that_a_huge_narrow_board_keeps_apart(rows, piece):
+    board, far = kf.Board((rows, 2 * 10**9), piece=piece), 10**9
+    expected = checker.distances(np.zeros((rows, 2001), bool), piece, (0, 1000))[:, 994:1007]
+    goals = np.argwhere(np.ones_like(expected)) + np.array([0, far - 6])
+    assert (expected < 0).any()
+    assert (kf.distances(board, (0, far), goals) == expected.reshape(-1)).all()
+    others = goals[expected.reshape(-1) != 0]
+    assert kf.shortest_path(board, (0, far), others).moves == expected[expected > 0].min()
+
+
 @pytest.mark.parametrize("piece", ["knight", "horse", "camel", (3, 8)])
 def test_a_batch_that_shares_an_end_uses_maps(piece, monkeypatch):
     rng = np.random.default_rng(0)
@@ -85,8 +97,9 @@ def test_a_batch_that_shares_an_end_uses_maps(piece, monkeypatch):
     few, many = free[rng.choice(len(free), (3, 1), replace=False)], free[::7]
     outward = [kf.distance_map(board, x)[tuple(many.T)] for x in few]
     homeward = np.transpose([kf.distance_map(board, x)[tuple(few[:, 0].T)] for x in many])
-    maps, original = [], Searches.distance_map
-    monkeypatch.setattr(Searches, "distance_map", lambda *args: maps.append(1) or original(*args))
+    maps, name = [], "map_by_squares" if piece == (3, 8) else "map_by_tiles"
+    original = getattr(search, name)
+    monkeypatch.setattr(search, name, lambda *args: maps.append(1) or original(*args))
     assert (kf.distances(board, few, many) == outward).all()
     assert (kf.distances(board, many, few, workers=2) == homeward).all()
     assert len(maps) == 6
@@ -116,6 +129,8 @@ def test_a_trace_lists_what_was_expanded(board):
     assert astar.expanded < bfs.expanded
     assert kf.shortest_path(board, start, goal, method="bfs").explored is None
     assert kf.shortest_path(board, start, goal, trace=True).explored is None
+    straight = kf.shortest_path(board, start, goal, heuristic="euclidean", trace=True)
+    assert len(straight.explored) == straight.expanded > 0
     assert kf.shortest_path(board, start, start, method="bfs", trace=True).explored.shape == (0, 2)
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import knightfast as kf
 from knightfast._kernels.paths.astar import bound
 from knightfast.cli.workloads import random_board
-from knightfast.paths.search import Strategy
+from knightfast.paths.query import Strategy
 
 from .. import checker
 from ..strategies import LEAPERS, boards, free_squares, squares, sweep

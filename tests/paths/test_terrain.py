@@ -148,3 +148,20 @@ def test_the_largest_exact_total():
     assert (path.moves, path.cost) == (4, 2**53)
     with pytest.raises(IndexError):
         path[2**64]
+
+
+@pytest.mark.parametrize("unit", [1, 0.25, 2.0**-30, 300])
+@pytest.mark.parametrize("seed", sweep(range(20), [0]))
+def test_the_fewest_moves_where_sums_are_exact(unit, seed):
+    """The least cost for each number of moves is found in integers, with no priority queue."""
+    units = np.random.default_rng(seed).integers(seed % 2, 4, (9, 9))
+    terrain, blocked = kf.Terrain(units * unit), np.zeros((9, 9), bool)
+    layer, best = {(0, 0): 0}, {(0, 0): (0, 0)}
+    for moves in range(1, units.size):
+        onward = [(x, y) for x in layer for y in checker.successors(blocked, "knight", x)]
+        offers = sorted(((layer[x] + int(units[y]), y) for x, y in onward), reverse=True)
+        layer = {square: cost for cost, square in offers}
+        best |= {x: min(best.get(x, (cost, moves)), (cost, moves)) for x, cost in layer.items()}
+    for goal, (cost, moves) in best.items():
+        path = kf.cheapest_path(terrain, (0, 0), goal)
+        assert (path.cost, path.moves) == (cost * unit, moves)

@@ -11,14 +11,11 @@ from hypothesis import strategies as st
 import knightfast as kf
 from knightfast._core.stopping import unlimited
 from knightfast.board import geometry_of
-from knightfast.tours import proofs
-from knightfast.tours.graph import Graph
-from knightfast.tours.padded import Padded
-from knightfast.tours.question import ask
-from knightfast.tours.search.exact import ExactSearch
+from knightfast.tours.colours import colour_counts
 
 from .. import checker, known
 from ..strategies import boards, free_squares, rectangle_id, sweep, tour_or_none, walked_boards
+from .by_name import COUNTS, UNDECIDED, check_engines, count_by
 
 SMALL = [x for x in known.RECTANGLES if x["rows"] * x["cols"] <= 30]
 
@@ -30,33 +27,22 @@ def check_answer(board, exists, solver=kf.tour, **options):
         checker.check_tour(tour, **options)
 
 
-def exact_search_alone(board, start=None, end=None, closed=False):
-    """Merging loops finds nearly every tour first, which would hide a fault in the exact search."""
-    board = board if isinstance(board, kf.Board) else kf.Board(board)
-    asked = ask(geometry_of(board), start, end, closed)
-    proofs.apply_theorems(asked, unlimited)
-    search = ExactSearch(asked, Graph(Padded(asked.geometry, unlimited)), 0, unlimited)
-    while (found := search.kernel.run(5, 1)) is None:
-        pass
-    if not found:
-        raise kf.NoTourError
-    return kf.Tour(board, search.tour(search.kernel.cycle()))
-
-
-@pytest.mark.parametrize("solver", [kf.tour, exact_search_alone])
-def test_known_shaped_boards(solver):
+def test_known_shaped_boards():
     for answers in known.SHAPED_BOARDS:
         board = kf.Board.from_text("\n".join(answers["board"]), piece=answers["piece"])
         options = {key: answers[key] for key in ("start", "end", "closed")}
-        check_answer(board, answers["tour"], solver, **options)
+        check_answer(board, answers["tour"], **options)
+        check_engines(board, answers["tour"], ["greedy", "repair", "loops", "strip"], **options)
+        assert check_engines(board, answers["tour"], ["exact"], budget=2**62, **options)
 
 
 @pytest.mark.parametrize("answers", sweep(known.RECTANGLES, SMALL), ids=rectangle_id)
 def test_known_pairs_of_ends(answers):
     shape = answers["rows"], answers["cols"]
     for (s, start), (e, end) in itertools.permutations(enumerate(np.ndindex(shape)), 2):
-        for solver in [kf.tour, exact_search_alone][: 1 + (s < e)]:
-            check_answer(shape, answers["ends"][s][e] == "1", solver, start=start, end=end)
+        exists = answers["ends"][s][e] == "1"
+        check_answer(shape, exists, start=start, end=end)
+        assert s > e or check_engines(shape, exists, ["exact"], budget=2**62, start=start, end=end)
 
 
 @given(walked_boards() | boards(4), st.data(), st.booleans())
@@ -73,8 +59,10 @@ def test_everything_agrees_with_brute_force(board, data, closed):
     ]
     options = {"start": start, "end": end, "closed": closed}
     solvers = [kf.tour, partial(kf.tour, seed=1), partial(kf.tour, method="warnsdorff")]
-    for solver in [*solvers, kf.reference.tour] + [exact_search_alone] * (len(free) > 1):
+    for solver in [*solvers, kf.reference.tour]:
         check_answer(board, bool(expected), solver, **options)
+    assert check_engines(board, bool(expected), **options) & {"exact", "one square"}
+    assert {count_by(name, board, **options) for name in COUNTS} <= {len(expected), UNDECIDED}
     assert [list(tour) for tour in kf.all_tours(board, **options)] == expected
     assert kf.count_tours(board, **options) == len(expected)
 
@@ -129,7 +117,7 @@ def test_colours_are_counted_alike_with_and_without_a_mask(piece):
     for shape in itertools.product(range(1, 14), repeat=2):
         geometry = geometry_of(kf.Board(shape, piece=piece))
         colours = [geometry.piece.colour(square) for square in np.ndindex(shape)]
-        assert proofs.colour_counts(geometry, unlimited) == (colours.count(0), colours.count(1))
+        assert colour_counts(geometry, unlimited) == (colours.count(0), colours.count(1))
         assert geometry.piece.colours(np.s_[0 : shape[0], 0 : shape[1]]).ravel().tolist() == colours
 
 

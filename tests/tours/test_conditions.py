@@ -10,19 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._core.stopping import unlimited
-from knightfast.board import geometry_of
-from knightfast.tours import choose, reductions, totals
-from knightfast.tours.conditions import with_conditions
-from knightfast.tours.graph import Graph
-from knightfast.tours.padded import Padded
-from knightfast.tours.question import ask
-from knightfast.tours.search import complete, general, symmetric
-from knightfast.tours.search.exact import ExactSearch
+from knightfast.tours.padded import PaddedQuestion
 
 from .. import checker, known
 from ..checker import check_conditions
 from ..strategies import free_squares, hard_board, some_moves, sweep, tour_or_none
+from .by_name import COUNTS, UNDECIDED, check_engines, count_by, tour_by
 
 SMALL = [
     kf.Board((3, 4)),
@@ -109,6 +102,8 @@ def agrees_with_filtering(board, seed):
     if found := tour_or_none(board, seed=rng.choice([None, seed]), **question):
         check_conditions(found, **question)
     assert bool(found) == bool(expected)
+    assert check_engines(board, bool(expected), seed=rng.choice([None, seed]), **question)
+    assert {count_by(name, board, **question) for name in COUNTS} <= {len(expected), UNDECIDED}
 
 
 @given(st.sampled_from(SMALL), st.integers(0, 2**32))
@@ -117,54 +112,19 @@ def test_combinations_agree_with_filtering(board, seed):
         agrees_with_filtering(board, seed + more)
 
 
-@given(st.sampled_from(SMALL), st.integers(0, 2**32))
-def test_the_engines_for_large_boards_agree_too(board, seed):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(choose, "_SMALL", 0)
-        patch.setattr(complete, "LONG", 0)
-        patch.setattr(totals, "_BACKTRACKED", {False: 2, True: 2})
-        patch.setattr(totals, "_BATCH", 3)
-        agrees_with_filtering(board, seed)
-
-
-def solver_alone(board, **question):
-    """`kf.tour`, with the exact search allowed no decisions and no loops merged."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(complete, "_ALONE", 0)
-        patch.setattr(complete, "_decisions", lambda search: 0)
-        patch.setattr(general, "_ROUNDS", 0)
-        patch.setattr(symmetric, "attempt", lambda *_: None)
-        return tour_or_none(board, **question)
-
-
-@given(st.sampled_from(SMALL[1:]), st.integers(0, 2**32))
-def test_the_solver_agrees_with_filtering(board, seed):
-    rng = random.Random(seed)
-    closed = rng.random() < 0.6
-    question = random_question(board, tours := listed(board, closed), closed, rng)
-    if found := solver_alone(board, **question):
-        check_conditions(found, **question)
-    assert bool(found) == any(checker.meets(t, board.shape, board.piece, **question) for t in tours)
-
-
-def test_given_moves():
-    for answer in known.GIVEN_MOVES:
-        question = {name: answer[name] for name in ("closed", "require", "forbid")}
-        for solve in tour_or_none, solver_alone:
-            found = solve(answer["shape"], **question)
-            assert bool(found) == answer["tour"]
-            if found:
-                check_conditions(found, **question)
-
-
-def test_symmetric_boards():
-    for answer in known.SYMMETRIC:
-        question = {"closed": True, "symmetry": answer["symmetry"]}
-        for solve in tour_or_none, solver_alone:
-            found = solve(answer["shape"], **question)
-            assert bool(found) == answer["tour"]
-            if found:
-                check_conditions(found, **question)
+@pytest.mark.parametrize("name", ["exact", "sat", "loops", "sectors"])
+def test_known_moves_and_symmetries(name):
+    pytest.importorskip("pysat" if name == "sat" else "numpy")
+    decided = 0
+    for answer in known.GIVEN_MOVES + known.SYMMETRIC:
+        keys = answer.keys() & {"closed", "require", "forbid", "symmetry"}
+        question = {"closed": True} | {key: answer[key] for key in keys}
+        budget = 2**62 if name in ("exact", "sat") else 10**7
+        decided += len(
+            check_engines(answer["shape"], answer["tour"], [name], None, budget, **question)
+        )
+        assert kf.has_tour(answer["shape"], **question) == answer["tour"]
+    assert decided >= {"exact": 123, "sat": 60, "loops": 80, "sectors": 20}[name]
 
 
 def as_mapping(grid):
@@ -182,27 +142,21 @@ def test_puzzles():
             assert kf.count_tours(grid.shape, clues=grid, limit=2) == min(answer["count"], 2)
 
 
-def test_the_solver_lists_a_puzzles_solutions():
+def test_the_solver_counts_a_puzzles_solutions():
+    pytest.importorskip("pysat")
     counted = 0
     for answer in known.PUZZLES:
         grid = np.array(answer["clues"])
         if len(grid) <= 10 and answer["count"]:
-            question = with_conditions(
-                ask(geometry_of(grid.shape), None, None, False), (), grid, (), (), None, unlimited
-            )
-            puzzle = reductions.as_puzzle(question, unlimited)
-            graph = Graph(Padded.of(puzzle, unlimited))
-            if solver := complete._solver(ExactSearch(puzzle, graph, 0, unlimited)):
-                found = set()
-                while not solver.exhausted:
-                    found.add(tuple(solver.run() or ()))
-                assert len(found - {()}) == answer["count"]
-                counted += 1
+            found = count_by("sat", grid.shape, clues=grid)
+            assert found in (answer["count"], UNDECIDED)  # if deduction alone settles it
+            counted += found is not UNDECIDED
     assert counted >= 8
 
 
 @pytest.mark.parametrize("index", sweep([2, 3, 5, 8], quick=[2, 5]))
 def test_boards_that_need_the_solver(index):
+    pytest.importorskip("pysat")
     answer = known.HARD[index]
     assert kf.has_tour(hard_board(answer), closed=answer["closed"], timeout=None) == answer["tour"]
 
@@ -213,14 +167,9 @@ def test_symmetric_counts():
     assert counts == [78, 10]
 
 
-@pytest.fixture
-def without_solver(monkeypatch):
-    monkeypatch.setattr(complete, "turns", lambda *_: map(pytest.fail, ["it was asked"]))
-
-
 @pytest.mark.parametrize("seed", sweep(range(12), quick=[0, 1]))
 @pytest.mark.parametrize("piece", ["knight", "zebra"])
-def test_large_boards_need_no_complete_search(piece, seed, without_solver):
+def test_large_boards_need_no_complete_search(piece, seed):
     board = kf.Board((60, 70), blocked=[(20, 20), (31, 50)], piece=piece)
     model, other = (kf.tour(board, closed=True, seed=seed + more) for more in (0, 100))
     squares = list(model)
@@ -236,30 +185,31 @@ def test_large_boards_need_no_complete_search(piece, seed, without_solver):
         for closed in False, True:
             found = kf.tour(board, closed=closed, seed=seed or None, **question)
             check_conditions(found, closed=closed, **question)
+            assert found.engine in ("repair", "loops", "renumbering")
 
 
 @pytest.mark.parametrize("rows", sweep([3, *range(5, 16), 40, 41], quick=[3, 7, 8]))
-def test_half_turns_of_long_rectangles_need_no_solver(rows, monkeypatch):
-    monkeypatch.setattr(complete, "_solver", lambda _: pytest.fail("it was asked"))
+def test_half_turns_of_long_rectangles_need_no_solver(rows):
     for cols in (*range(70, 78, 1 + rows % 2), 998, 1000):
         for shape in (rows, cols), (cols, rows):
             question = {"closed": True, "symmetry": "half-turn"}
             found = kf.tour(shape, **question)
             checker.check_tour(found, closed=True)
+            assert found.engine == "sectors"
             if cols < 100:
                 check_conditions(found, **question)
 
 
 @pytest.mark.parametrize("seed", sweep(range(10), quick=[0, 1]))
 @pytest.mark.parametrize("symmetry", ["half-turn", "quarter-turn"])
-def test_symmetry_with_holes_and_other_conditions(symmetry, seed, without_solver):
+def test_symmetry_with_holes_and_other_conditions(symmetry, seed):
     mask = np.zeros((50, 50), bool)
     mask[tuple(np.random.default_rng(seed).choice(range(4, 24), (2, 6), replace=False))] = True
     board = kf.Board.from_mask(np.any([np.rot90(mask, k) for k in range(4)], axis=0))
     question = {"closed": True, "symmetry": symmetry}
     model = kf.tour(board, seed=seed, start=(7, 30), **question)
     question |= {"prefix": list(model)[:8], "require": some_moves(model, 5).tolist()}
-    check_conditions(kf.tour(board, **question), **question)
+    check_conditions(tour_by("sectors", board, **question), **question)
 
 
 @pytest.mark.parametrize("side", range(6, 40, 2))
@@ -379,7 +329,7 @@ def test_too_few_clues_on_a_large_board_are_refused(side):
 
 
 def test_a_tour_that_breaks_a_condition_is_never_returned(monkeypatch):
-    monkeypatch.setattr(Padded, "_impose", lambda *_: None)
+    monkeypatch.setattr(PaddedQuestion, "_impose", lambda *_: None)
     with pytest.raises(RuntimeError, match="does not meet"):
         kf.tour(8, forbid=[("a1", "b3")], closed=True)
 

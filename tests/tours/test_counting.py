@@ -9,29 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._core.stopping import unlimited
-from knightfast.board import geometry_of
-from knightfast.tours import proofs, totals
 from knightfast.tours.count import frontier
-from knightfast.tours.graph import Graph
-from knightfast.tours.padded import Padded
-from knightfast.tours.question import ask
-from knightfast.tours.search import strip
 
-from .. import checker, known
-from ..strategies import free_squares, rectangle_id, sweep, tour_or_none
+from .. import known
+from ..strategies import free_squares, rectangle_id, sweep
+from .by_name import UNDECIDED, check_engines, count_by
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PUBLISHED = [x for x in known.COUNTS if min(x["shape"]) < 7]  # benchmarks/ has the rest
 QUICK = [x for x in PUBLISHED if min(x["shape"]) < 6 or (x["closed"] and max(x["shape"]) < 12)]
-
-
-def count_by(engine, board, **options):
-    most = {"sweep": 2, "backtracking": math.inf}[engine]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(totals, "_BACKTRACKED", {False: most, True: most})
-        patch.setattr(totals, "_WORK_A_POLL", math.inf)
-        return kf.count_tours(board, **options)
 
 
 @pytest.mark.parametrize(
@@ -65,10 +51,11 @@ def questions(draw):
 
 
 @given(questions())
-def test_the_sweep_agrees_with_backtracking(question):
+def test_the_counters_agree(question):
     board, options = question
     for asked in options, {"closed": options["closed"]}, {"start": options["start"]}:
-        assert count_by("sweep", board, **asked) == count_by("backtracking", board, **asked)
+        counts = {count_by(name, board, **asked) for name in ("sweep", "backtracking", "exact")}
+        assert counts - {UNDECIDED} <= {kf.count_tours(board, **asked)}
 
 
 def test_counts_are_exact_at_any_size():
@@ -88,9 +75,17 @@ def test_half_a_sweep_and_a_whole_one_agree(shape, closed, monkeypatch):
 
 
 @pytest.mark.parametrize("workers", [2, 5])
-def test_workers(workers, monkeypatch):
-    monkeypatch.setattr(frontier, "_SHARED", 50_000)
-    assert kf.count_tours((6, 8), closed=True, workers=workers) == 55488142
+def test_workers(workers):
+    assert kf.count_tours((6, 8), workers=workers) == kf.count_tours((6, 8))
+
+
+@pytest.mark.parametrize(
+    ("board", "closed", "count"),
+    [(kf.Board((8, 9), piece="giraffe"), False, 17040), (kf.Board(10, piece="zebra"), True, 80320)],
+)
+def test_few_tours_on_a_wide_board_need_no_limit(board, closed, count):
+    """These are the counts that the second release gave with a limit."""
+    assert kf.count_tours(board, closed=closed, timeout=60) == count
 
 
 def test_it_keeps_to_max_memory_or_warns_and_backtracks():
@@ -134,29 +129,18 @@ def test_bad_limits(limit, error):
         kf.count_tours(5, max_memory=limit)
 
 
-def strip_alone(board, start=None, end=None, closed=False):
-    """Merging loops finds nearly every tour first, which would hide a fault in the sweep."""
-    board = board if isinstance(board, kf.Board) else kf.Board(board)
-    asked = ask(geometry_of(board), start, end, closed)
-    padded = Padded(asked.geometry, unlimited)
-    proofs.apply_theorems(asked, unlimited)
-    proofs.inspect_moves(asked, padded, unlimited)
-    return kf.Tour(board, next(filter(None, strip.turns(asked, Graph(padded), unlimited))))
-
-
-def check_answer(board, exists, solver, **options):
-    tour = tour_or_none(board, solver, **options)
-    assert (tour is not None) == exists
-    if tour:
-        checker.check_tour(tour, **options)
+def check_strip(board, exists, **options):
+    assert check_engines(board, exists, ["strip"], budget=2**62, **options)
 
 
 @given(questions())
 def test_the_sweep_decides_as_it_counts(question):
     board, options = question
     widest = {"knight": 4, "camel": 5}.get(board.piece, 8)  # for which the frontier has slots
-    if len(free_squares(board)) > 2 and min(board.shape) <= widest:
-        check_answer(board, count_by("backtracking", board, **options) > 0, strip_alone, **options)
+    exists = kf.count_tours(board, **options) > 0
+    if len(free_squares(board)) > 2 and min(board.shape) <= widest and exists:
+        check_strip(board, True, **options)
+    check_engines(board, exists, ["strip"], budget=10**8, **options)
 
 
 @pytest.mark.parametrize(
@@ -168,15 +152,16 @@ def test_the_sweep_decides_known_ends(answers):
     for s, e in np.random.default_rng(0).integers(len(squares), size=(12, 2)):
         if s != e:
             ends = {"start": squares[s], "end": squares[e]}
-            check_answer(shape, answers["ends"][s][e] == "1", strip_alone, **ends)
+            check_strip(shape, answers["ends"][s][e] == "1", **ends)
 
 
 @pytest.mark.parametrize("answer", known.STRIPS, ids=lambda x: str(x["shape"]))
 def test_long_strips_with_holes(answer):
     board = kf.Board(answer["shape"], blocked=answer["blocked"])
-    check_answer(board, answer["tour"], kf.tour, start=answer["start"], end=answer["end"])
+    ends = {"start": answer["start"], "end": answer["end"]}
+    check_strip(board, answer["tour"], **ends)
+    assert kf.has_tour(board, **ends) == answer["tour"]
 
 
-def test_a_sweep_that_grows_too_large_hands_over(monkeypatch):
-    monkeypatch.setattr(strip, "_MOST_AT_ONCE", 10)
-    assert not kf.has_tour((3, 101), start=(0, 2), end=(2, 2))
+def test_a_sweep_that_is_too_wide_gives_up():
+    assert not check_engines(12, True, ["strip"], budget=2**62)

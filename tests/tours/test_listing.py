@@ -54,3 +54,9 @@ def test_more_squares_than_a_word_holds():
     for call in kf.count_tours, kf.all_tours:
         with pytest.raises(kf.BoardTooLargeError):
             call(10**9)
+
+
+def test_a_listing_past_the_limit_is_refused_unless_it_is_empty():
+    with pytest.raises(kf.BoardTooLargeError, match="100,000,000"):
+        kf.all_tours(10001)
+    assert list(kf.all_tours(10001, closed=True)) == []

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import knightfast as kf
 from knightfast._core import stopping
+from knightfast._kernels.graphs.branch_and_bound import LongestSearch
+from knightfast.board import geometry_of
 from knightfast.cli.workloads import random_board
 
 from .. import checker, known
@@ -41,7 +43,36 @@ def test_the_bound_is_true(board, data, closed):
     assert (found is None) == (longest == 0)
     if found is not None:
         check(board, found, start, closed)
-        assert len(found.tour) == longest
+        assert len(found.tour) == found.bound == longest
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "longest"),
+    [
+        (kf.Board(6, piece=(2, 3)), {"start": (3, 1), "seed": 0}, 30),
+        (kf.Board((5, 8), piece=(1, 4)), {}, 22),
+        (kf.Board((3, 4)), {"start": (1, 3)}, 8),
+        (kf.Board((4, 10)), {}, 38),
+    ],
+)
+def test_a_small_board_gets_its_longest_loop(board, options, longest):
+    found = kf.longest_tour(board, closed=True, **options)
+    check(board, found, options.get("start"), True)
+    assert len(found.tour) == found.bound == longest
+
+
+@given(walked_boards() | boards(4) | boards(6, shares=[0.5]), st.data(), st.booleans())
+def test_branch_and_bound_alone(board, data, closed):
+    free = free_squares(board)
+    start = data.draw(st.sampled_from(free))
+    around = [checker.successors(board.blocked, board.piece, square) for square in free]
+    neighbours = [sum(1 << free.index(other) for other in others) for others in around]
+    dark = sum(geometry_of(board).piece.colour(x) << k for k, x in enumerate(free))
+    search = LongestSearch(neighbours, dark, closed, 0, len(free), None)
+    search.run(free.index(start), 2 ** len(free) - 1 - 2 ** free.index(start))
+    assert len(search.best) == checker.brute_force_longest(
+        board.blocked, board.piece, start, closed
+    )
 
 
 @given(boards(60, shares=(0.1, 0.3, 0.5, 0.7)), st.data(), st.booleans())

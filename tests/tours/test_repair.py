@@ -6,17 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.tours.search import general, repair
 
 from .. import checker
 from ..strategies import free_squares, tour_or_none
+from .by_name import check_engines
 
 
-@pytest.fixture
-def repair_alone(monkeypatch):
-    """The general search would hide a repair that gives up."""
-    monkeypatch.delattr(general, "search")
-    monkeypatch.delattr(general, "attempt")
+def check_repaired(board, seed=None, **options):
+    tour = kf.tour(board, seed=seed, **options)
+    checker.check_tour(tour, **options)
+    assert tour.engine == "repair"
+    return tour
 
 
 def balanced(shape, share, seed):
@@ -33,32 +33,31 @@ def balanced(shape, share, seed):
 @pytest.mark.parametrize("shape", [(32, 33), (33, 35), (16, 300), (301, 17), (200, 205), (99, 99)])
 @pytest.mark.parametrize("share", [0, 0.05])
 @pytest.mark.parametrize("seed", [None, 1])
-def test_every_kind_of_ends(repair_alone, shape, share, seed):
+def test_every_kind_of_ends(shape, share, seed):
     board = balanced(shape, share, 0)
     odd = shape[0] * shape[1] % 2
     start, end = (1, 1), (shape[0] - 1, 4 + (shape[0] + odd) % 2)
     questions = [{}, {"start": start}, {"end": end}, {"start": start, "end": end}]
     closed = [{}, {"start": end}, {"end": start}, {"start": start, "end": (2, 3)}]
     for options in questions + [{"closed": True, **ends} for ends in closed if not odd]:
-        checker.check_tour(kf.tour(board, seed=seed, **options), **options)
+        check_repaired(board, seed, **options)
 
 
-def test_shapes_with_an_obstacle_between_far_holes(repair_alone):
+def test_shapes_with_an_obstacle_between_far_holes():
     y, x = abs(np.indices((300, 300)) - 149.5)
     ring, h = (np.hypot(y, x) > 149) | (np.hypot(y, x) < 100), (x < 100) & (y > 20)
     for mask in ring, h:
         mask[150, 20] = mask[150, 281] = True
-        checker.check_tour(kf.tour(kf.Board.from_mask(mask), closed=True), closed=True)
+        check_repaired(kf.Board.from_mask(mask), closed=True)
 
 
-def test_squares_with_one_move_become_the_ends(repair_alone):
-    tour = kf.tour(kf.Board(60, blocked=[(1, 2), (58, 2)]))
-    checker.check_tour(tour)
+def test_squares_with_one_move_become_the_ends():
+    tour = check_repaired(kf.Board(60, blocked=[(1, 2), (58, 2)]))
     assert {tour[0], tour[-1]} == {(0, 0), (59, 0)}
 
 
 @given(st.integers(0, 2**32), st.data(), st.booleans())
-def test_it_agrees_with_the_general_search(seed, data, closed):
+def test_it_agrees_with_the_other_engines(seed, data, closed):
     """Holes at the rim, in blocks and in walls leave many of these with no tour."""
     rng = np.random.default_rng(seed)
     mask = rng.random(rng.integers(32, 45, size=2)) < rng.choice([0.002, 0.03, 0.12])
@@ -78,9 +77,9 @@ def test_it_agrees_with_the_general_search(seed, data, closed):
     tour = tour_or_none(board, seed=data.draw(st.none() | st.integers()), **options)
     if tour:
         checker.check_tour(tour, **options)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(repair, "suits", lambda _: False)
-        assert kf.has_tour(board, **options) == (tour is not None)
+    check_engines(
+        board, tour is not None, ["inspection", "loops", "exact"], budget=10**7, **options
+    )
 
 
 def test_a_seeded_tour_forgets_the_constructed_one():

@@ -115,3 +115,18 @@ def test_a_huge_board_is_refused():
     for solve in warnsdorff, kf.reference.tour:
         with pytest.raises(kf.BoardTooLargeError, match="auto"):
             solve(10**6)
+
+
+@pytest.mark.parametrize("shape", [(2, 9), (3, 6), (4, 5), (3, 8), (7, 7), (5, 6)], ids=str)
+@pytest.mark.parametrize("piece", ["knight", "camel"])
+def test_the_reference_has_proofs_of_its_own(shape, piece):
+    board = kf.Board(shape, piece=piece)
+    for ends in (
+        {"start": (1, 1)},
+        {"start": (0, 1)},
+        {"start": (0, 0), "end": (0, 1), "closed": True},
+    ):
+        if min(shape) > 3 and not kf.has_tour(board, **ends):
+            with pytest.raises(kf.NoTourError):
+                kf.reference.tour(board, **ends, timeout=0)
+    assert bool(tour_or_none(board, kf.reference.tour)) == kf.has_tour(board)

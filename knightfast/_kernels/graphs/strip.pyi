@@ -9,5 +9,5 @@ def successors(
     states: NDArray[np.uint64], word: int
 ) -> tuple[NDArray[np.uint64], NDArray[np.int32]]: ...
 def follow(
-    moves: NDArray[np.int32], made: bytearray, places: NDArray[np.int64], start: int, watch: Watch
+    moves: NDArray[np.int32], made: bytearray, hub: int, start: int, watch: Watch
 ) -> NDArray[np.int64]: ...

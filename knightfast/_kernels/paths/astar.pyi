@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import final
 
 import numpy as np
@@ -20,7 +21,7 @@ class Searcher:
         leap: tuple[int, int],
         moves: tuple[Move, ...],
         lame: bool,
-        stages: list[tuple[bool, int, int]],
+        stages: Sequence[tuple[bool, int, int]],
     ) -> None: ...
     @property
     def expanded(self) -> int: ...

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from ..._core.pieces import Move
 from ..._core.squares import Square
 
-def links(blocked: NDArray[np.uint8], moves: tuple[Move, ...], lame: bool) -> NDArray[np.uint8]: ...
 def survey(costs: NDArray[np.float64], small: NDArray[np.uint8]) -> tuple[float, float, bool]: ...
 
 @final

@@ -22,7 +22,7 @@ from .plan import plan
 
 
 def why_not_constructed(question: Question, seed: int | None) -> str | None:
-    """None if the construction gives every tour that the theorems allow."""
+    """None if the construction gives every tour that the proofs allow."""
     if seed is not None:
         return "takes no seed"
     if not question.is_plain:
@@ -68,7 +68,7 @@ def _place_end(at: int, root: tuple[int, int, int], period: int) -> tuple[int, i
 
 
 class Constructed:
-    """A tour that stores only its plan. The theorems and `why_not_constructed` must allow it."""
+    """A tour that stores only its plan. The proofs and `why_not_constructed` must allow it."""
 
     __slots__ = ("_patchwork", "_recipe")
 
@@ -144,6 +144,12 @@ class Constructed:
             return window[::row_step, ::col_step]
         self._patchwork.sample(window, rows.start, row_step, cols.start, col_step)
         return window
+
+
+def constructed(asked: Question) -> Constructed:
+    question, reverse = asked.simplified()
+    ends = question.start or (0, 0), question.end
+    return Constructed(shape_of(question.geometry), *ends, question.closed, reverse)
 
 
 def pattern(shape: Shape) -> NDArray[np.uint8]:

@@ -11,9 +11,8 @@ from ..._core.geometry import Geometry
 from ..._core.pieces import KNIGHT
 from ..._core.squares import Shape, Square
 from ..._core.stopping import unlimited
-from ..padded import Padded
+from ..padded import PaddedQuestion
 from ..question import Question
-from ..search.general import loops_for
 
 Side: TypeAlias = tuple[int, int]  # the step out of a block through that side
 Edge: TypeAlias = tuple[Square, Square]
@@ -70,10 +69,10 @@ def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
 
     The blocks are finitely many, and the slow tests find each within these bounds.
     """
-    padded = Padded(questions[0].geometry, unlimited)
+    padded = PaddedQuestion(questions[0], unlimited)
     for attempt in range(_MOST_ATTEMPTS):
         question = questions[attempt % len(questions)]
-        loops = loops_for(question, padded, attempt, unlimited)
+        loops = padded.loops(question, attempt)
         if not loops.match():
             questions.remove(question)
             if not questions:

@@ -132,7 +132,7 @@ class _Planner(NamedTuple):
         branches = self.branches(side)
         through = self.cross(onward, entry, shifted(outside, side, self.period), branches)
         return [
-            *self.cross(block, start, door, {way: runs[way] for way in runs if way != side}),
+            *self.cross(block, start, door, {x: runs[x] for x in runs if x != side}),
             _repeated(through, before, side, self.period),
             *self.lead(onward, entry, end, branches | {side: after}, route[1:]),
         ]

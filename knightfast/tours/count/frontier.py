@@ -4,6 +4,7 @@ docs/counting.md explains the method.
 """
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,10 @@ from numpy.typing import NDArray
 from ..._core.stopping import Advance, Watch, progress, run_tasks
 from ..._kernels.graphs.frontier import Sweep
 from ..._kernels.graphs.order import Order
-from .route import Half, Route, Steps
+from ..job import CountJob, Turns
+from ..question import RefutedError
+from ..route import MOST_SQUARES, Half, Route, Steps
+from ..search import exact, inspection
 
 Result = TypeVar("Result")
 
@@ -21,16 +25,21 @@ _BYTES = 1.0  # for each counter that the order expects, of which about one in 8
 _DOUBT = 10  # a sweep is planned unless that estimate is this many times too large
 _SHARED = 1 << 21  # limbs in a step that is worth sharing between threads
 _JOIN_STEPS = 12  # about what the join costs
+_EXPECTED, _COUNTED = 32, 4  # counters to an operation: as the order expects them, and in fact
+_UNSHARED = 1 << 22  # operations of a sweep that is over before another engine could begin
+_MOST_FORECAST = 1 << 35  # operations; past this the estimate says little, as pruning grows too
+_FEW_TOURS = 1 << 13  # which the exact search finds sooner than most sweeps are planned
+SHARE = 256  # of each round's budget, where the exact search has 1
 
 
-class TooLargeError(Exception):
+class _TooLargeError(Exception):
     """The tables would pass the limit."""
 
     def __init__(self, estimate: float, at_least: bool = False) -> None:
         super().__init__(f"{'over' if at_least else 'about'} {estimate:.3g} bytes")
 
 
-class Plan:
+class _Plan:
     """The best order found for a route, of the whole board or of half."""
 
     def __init__(self, route: Route, max_memory: int) -> None:
@@ -44,7 +53,7 @@ class Plan:
         self.order, self.half = min(options, key=lambda option: option[0].estimate())
         self.work, counters = self.order.estimate()
         if _BYTES * counters > 100 * _DOUBT * max_memory:  # no annealing gains a hundredfold
-            raise TooLargeError(_BYTES * counters, self.work == np.inf)
+            raise _TooLargeError(_BYTES * counters, self.work == np.inf)
         self.options = options
 
     def _anneal(self) -> Steps:
@@ -58,46 +67,70 @@ class Plan:
             return self._anneal()  # a whole loop could lie in one half, which the join would miss
         estimate = _BYTES * self.order.estimate()[1]
         if steps is None or estimate > _DOUBT * self.max_memory:
-            raise TooLargeError(estimate, steps is None)
+            raise _TooLargeError(estimate, steps is None)
         return steps
 
-    def count(self, threads: int, watch: Watch) -> int:
-        """The cycles. It raises `TooLargeError` before it would pass `max_memory`."""
+    def count(self, threads: int, bars: ExitStack, watch: Watch) -> Turns[int]:
+        """The cycles. It raises `_TooLargeError` before it would pass `max_memory`."""
         steps = self._anneal()
         half = self.half
         sweep = Sweep(steps.words, half and _opposite(steps, half), bool(half and len(half.fixed)))
-        totals = sweep.plan(self.max_memory, watch)
-        if totals is None or sweep.most_pairs > _MOST_PAIRS:
+        sizes = sweep.plan(self.max_memory, watch)
+        if sizes is None or sweep.most_pairs > _MOST_PAIRS:
             estimate = _BYTES * self.order.estimate()[1]
-            raise TooLargeError(max(estimate, self.max_memory), estimate < self.max_memory)
-        if not totals[-1]:
+            raise _TooLargeError(max(estimate, self.max_memory), estimate < self.max_memory)
+        if not sizes[-1]:
             return 0
-        most_to_come = np.maximum.accumulate(totals[::-1])[::-1]
+        most_to_come = np.maximum.accumulate(sizes[::-1])[::-1]
         beside = sweep.table_bytes + (half is not None) * threads * sweep.join_bytes
 
         def check(counter_limbs: float) -> None:
             if (needed := beside + 8 * counter_limbs) > self.max_memory:
-                raise TooLargeError(needed)
+                raise _TooLargeError(needed)
 
         # A counter grows by about a fifth of a bit a step, or more.
-        check((most_to_come * (1 + np.arange(len(totals)) // 160)).max())
+        check((most_to_come * (1 + np.arange(len(sizes)) // 160)).max())
         sweep.begin()
-        whole = totals[1:].sum() + (half is not None) * _JOIN_STEPS * totals[-1]
-        with progress.get()(" counters", int(whole)) as advance:
-            limbs, cramped = 0, True
-            for done in range(len(steps.words)):
-                watch()
-                if cramped:
-                    limbs += 1 + limbs // 16
-                    check(most_to_come[done] * limbs)
-                    sweep.widen(limbs, int(most_to_come[done]), watch)
-                patterns, work = sweep.advance(watch), int(totals[done + 1])
-                cramped = any(_in_ranges(sweep.fill, patterns, work, advance, threads, watch))
-            if half is None:
-                return sweep.total()
-            return sum(
-                _in_ranges(sweep.join, patterns, _JOIN_STEPS * work, advance, threads, watch)
-            )
+        whole = sizes[1:].sum() + (half is not None) * _JOIN_STEPS * sizes[-1]
+        advance = bars.enter_context(progress.get()(" counters", int(whole)))
+        limbs, cramped = 0, True
+        for done in range(len(steps.words)):
+            watch()
+            if cramped:
+                limbs += 1 + limbs // 16
+                check(most_to_come[done] * limbs)
+                sweep.widen(limbs, int(most_to_come[done]), watch)
+            patterns, work = sweep.advance(watch), int(sizes[done + 1])
+            cramped = any(_in_ranges(sweep.fill, patterns, work, advance, threads, watch))
+            if whole > _COUNTED * _UNSHARED:
+                yield work * limbs // (_COUNTED * threads)
+        if half is None:
+            return sweep.total()
+        return sum(_in_ranges(sweep.join, patterns, _JOIN_STEPS * work, advance, threads, watch))
+
+
+def count(job: CountJob) -> Turns[int]:
+    """Planning cannot pause, so it pays for its forecast first, which gives the others a turn."""
+    to_the_limit = 0 if job.limit is None else job.slice + exact.A_CYCLE * job.limit
+    if job.limit is not None and job.limit <= _FEW_TOURS:
+        yield 8 * SHARE * to_the_limit
+    try:
+        if job.size > MOST_SQUARES:
+            raise _TooLargeError(job.max_memory, at_least=True)
+        if job.known is None:
+            inspection.inspect(job)
+        plan = _Plan(Route(job.question.simplified()[0], job.graph, job.watch), job.max_memory)
+        forecast = int(min(plan.work / _EXPECTED, _MOST_FORECAST))
+        if 0 < to_the_limit < 2 * forecast:
+            yield 2 * SHARE * to_the_limit
+        elif forecast > _UNSHARED:
+            yield forecast // job.threads
+        return (yield from plan.count(job.threads, job.bars, job.watch))
+    except RefutedError:
+        return 0
+    except _TooLargeError as estimate:
+        job.too_large = str(estimate)
+        return None
 
 
 def _opposite(steps: Steps, half: Half) -> NDArray[np.int8]:
@@ -121,5 +154,5 @@ def _in_ranges(
         results.append(do(k * patterns // ranges, (k + 1) * patterns // ranges, watch))
         advance(work // ranges)
 
-    run_tasks(do_range, lambda _: range(ranges), threads, watch)
+    run_tasks(do_range, range(ranges), threads, watch)
     return results

@@ -1,67 +1,67 @@
-"""The complete search, which can prove that there is no tour, and can list those that there are."""
+"""The complete search, which can prove that there is no tour, and can count or list them."""
+
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
 from ..._kernels.graphs.exact import CycleSearch
 from ...errors import BoardTooLargeError
-from ..graph import Graph
-from ..question import Question
+from ..job import CountJob, Job, Turns
+from ..question import EXHAUSTED, RefutedError
 from ..stored import Stored
 
+A_CYCLE = 400  # about the operations that it takes to find one more
 MOST_SQUARES = 10**8  # it numbers their moves in 32 bits
 MOST_OPTIONS = 2 * 10**6  # of about 300 bytes each
+TOO_MANY_SQUARES = (
+    f"tours cannot be listed or counted on over {MOST_SQUARES:,} squares, which is the limit; "
+    "use a smaller board"
+)
+_TOO_MANY_OPTIONS = (
+    f"these clues leave over {MOST_OPTIONS:,} ways to put a number on a square, which is the "
+    "limit; give more clues, or use prefix and require, which have none"
+)
 
 
-def too_many_options() -> BoardTooLargeError:
-    return BoardTooLargeError(
-        f"these clues leave over {MOST_OPTIONS:,} ways to put a number on a square, which is the "
-        "limit; give more clues, or use prefix and require, which have none"
-    )
-
-
-def too_many_squares() -> BoardTooLargeError:
-    return BoardTooLargeError(
-        f"tours cannot be listed, or counted with a limit or conditions, on over {MOST_SQUARES:,} "
-        "squares, which is the limit; use a smaller board"
-    )
+def applies(job: Job) -> bool:
+    return job.size > 1
 
 
 class ExactSearch:
-    """For a question that the theorems allow, on two squares or more.
-
-    It has no prefix. With clues or a symmetry, it has no ends either.
-    """
-
-    def __init__(
-        self, asked: Question, graph: Graph, seed: int, watch: Watch, listing: bool = False
-    ) -> None:
-        self.asked, self.graph, self.watch = asked, graph, watch
-        question, self.reverse = asked.simplified()
-        _, clues, _, _, turns = question.conditions
-        self.ends = [graph.vertex(square) for square in question.ends]
+    def __init__(self, job: Job, listing: bool = False) -> None:
+        question, self.reverse = job.question.simplified()
+        clues, symmetry = question.conditions.clues, question.conditions.symmetry
+        job.watch()
+        if job.size > (MOST_OPTIONS if clues else MOST_SQUARES):
+            raise BoardTooLargeError(_TOO_MANY_OPTIONS if clues else TOO_MANY_SQUARES)
+        self.job, self.graph, self.paid = job, (graph := job.graph), 0
+        assert graph.darks is not None
+        self.first_hub = graph.darks
         self.hubs = 0 if question.closed else 2 - graph.size % 2
+        self.ends = [graph.vertex_at.item(square) for square in question.ends]
         self.kernel = CycleSearch(
-            graph.moves, graph.darks, graph.size, question.closed, listing, seed, watch
+            graph.moves, graph.darks, graph.size, question.closed, listing, job.seed or 0, job.watch
         )
         self.kernel.require(graph.required, self.ends if self.hubs else [])
-        if turns > 1:
-            self.kernel.impose_symmetry(
-                graph.image((0, 1) if turns == 2 else (0,), transposed=turns == 4)
-            )
+        if symmetry > 1:
+            self.kernel.impose_symmetry(graph.image(partial(np.rot90, k=4 // symmetry), job.watch))
         self.options = 0
         if clues:
-            table = np.array([(number, *square) for number, square in clues], np.int32)
-            table[:, 1] = graph.vertices_at(table[:, 1:])
-            most = min(MOST_OPTIONS, graph.size**2)
-            self.options = self.kernel.number(np.ascontiguousarray(table[:, :2]), most)
+            table = np.array([(number, graph.vertex_at.item(x)) for number, x in clues], np.int32)
+            self.options = self.kernel.number(table, min(MOST_OPTIONS, graph.size**2))
             if self.options < 0:
-                raise too_many_options()
+                raise BoardTooLargeError(_TOO_MANY_OPTIONS)
+
+    def run(self, wanted: int) -> tuple[bool | None, int]:
+        """One turn: the kernel's outcome, and the work that it took."""
+        outcome = self.kernel.run(self.paid + self.job.turn, min(wanted, 2**63))
+        work, self.paid = self.kernel.work - self.paid, self.kernel.work
+        return outcome, work
 
     def tour(self, cycle: NDArray[np.int64]) -> Stored:
         """From the kernel's vertices: round a cycle, or with clues in order of number."""
-        first_hub, padded = self.graph.darks, self.graph.padded
+        first_hub = self.first_hub
         if len(cycle) > self.graph.size:
             at = int((cycle == first_hub).argmax())
             cycle = np.concatenate([cycle[at + 1 :], cycle[:at]])
@@ -69,5 +69,36 @@ class ExactSearch:
         order = cycle - self.hubs * (cycle >= first_hub)
         if self.ends and (at := int((order == self.ends[0]).argmax())):
             order = order[::-1] if self.hubs else np.concatenate([order[at:], order[:at]])
-        squares = padded.squares(self.graph.places[order[:: -1 if self.reverse else 1]])
-        return Stored.from_order(padded.shape, squares, self.watch)
+        return self.graph.tour(order[:: -1 if self.reverse else 1], self.job.watch)
+
+
+def search(job: Job) -> Turns[Stored]:
+    exact = ExactSearch(job)
+    while True:
+        found, work = exact.run(1)
+        if found:
+            return exact.tour(exact.kernel.cycle())
+        if found is not None:
+            raise RefutedError(EXHAUSTED)
+        yield work
+
+
+def count(job: CountJob) -> Turns[int]:
+    exact = ExactSearch(job, listing=True)
+    if job.known:
+        exact.kernel.follow(job.graph.vertices(job.known.squares(range(job.size)), job.watch))
+    while True:
+        ended, work = exact.run(job.limit or 2**63)
+        if ended is not None:
+            return exact.kernel.total
+        job.report(exact.kernel.total)
+        yield work
+
+
+def batch(job: Job, most: int, budget: int) -> list[Stored] | None:
+    """Every tour, in any order; or None, if there are more, or they take more operations."""
+    exact = ExactSearch(job, listing=True)
+    cycles: list[NDArray[np.int64]] = []
+    while (found := exact.kernel.run(budget, len(cycles) + 1)) and len(cycles) < most:
+        cycles.append(exact.kernel.cycle())
+    return list(map(exact.tour, cycles)) if found is False else None

@@ -1,9 +1,11 @@
 """The longest tour that a local search finds, and a proved bound on the longest that there is.
 
-A tour keeps to one connected part of the board, and a loop to one that no single square cuts. The
-parts are searched from the largest down, until the rest are too small to matter.
+A tour keeps to one connected component of the board, and a loop to one that no single square cuts.
+They are searched from the largest down, until the rest are too small to matter. On a small board,
+branch and bound then closes any gap between the length and the bound.
 """
 
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -12,38 +14,41 @@ from numpy.typing import NDArray
 
 from ..._core.arrays import filled, parts
 from ..._core.geometry import Geometry
+from ..._core.padded import Padded
 from ..._core.squares import Square
-from ..._core.stopping import Watch
+from ..._core.stopping import Watch, log
+from ..._kernels.graphs.branch_and_bound import MOST_SQUARES, LongestSearch
 from ..._kernels.tours import length_bounds
 from ..._kernels.tours.longest import Longest
 from ..._kernels.tours.loops import Loops
 from ...errors import NoTourError
-from .. import proofs
-from ..padded import NO_MOVES, Padded
+from ..colours import colour_counts
+from ..job import Source
+from ..padded import NO_MOVES, PaddedQuestion
 from ..question import Question
 from ..stored import Stored
 from .shortage import shortages
 
 # Effort is counted in squares looked at. A small board gets many short searches, a large board one.
 _EFFORT_IN_PYTHON = 3_000
+_ONE_SEARCH, _ALL_SEARCHES = (10_000, 80, 2_000_000), (250_000, 800, 5_000_000)
+_LEAST_EFFORT_A_SQUARE = 7
+_AFRESH = 3  # one search in so many grows its tour from nothing
 
 
-def _effort_of_a_search(size: int) -> int:
-    return 10_000 + max(7 * size, min(80 * size, 2_000_000))
-
-
-def _effort(size: int) -> int:
-    return 250_000 + max(7 * size, min(800 * size, 5_000_000))
+def _effort(size: int, base: int, a_square: int, most: int) -> int:
+    return base + max(_LEAST_EFFORT_A_SQUARE * size, min(a_square * size, most))
 
 
 class Found(NamedTuple):
     geometry: Geometry  # with the skipped squares blocked
-    source: Stored
+    source: Source
+    engine: str
     skipped: NDArray[np.int32]
     bound: int
 
 
-def _found(geometry: Geometry, grid: NDArray[np.int32], bound: int) -> Found:
+def _found(geometry: Geometry, grid: NDArray[np.int32], engine: str, bound: int) -> Found:
     mask = np.empty(grid.shape, np.bool_)
     skipped, blocked = [], geometry.blocked
     for rows, cols in parts(grid.shape):
@@ -52,11 +57,15 @@ def _found(geometry: Geometry, grid: NDArray[np.int32], bound: int) -> Found:
         skipped.append(np.array([down + rows.start, across + cols.start], np.int32).T)
     toured = Geometry(geometry.shape, geometry.piece, mask)
     return Found(
-        toured, Stored(grid, toured.free), np.ascontiguousarray(np.concatenate(skipped)), bound
+        toured,
+        Stored(grid, toured.free),
+        engine,
+        np.ascontiguousarray(np.concatenate(skipped)),
+        bound,
     )
 
 
-class _Part:
+class _Component:
     """Some of a board's squares, as a board of their own that fits round them."""
 
     def __init__(
@@ -101,7 +110,7 @@ class _Part:
         padded, start = self.padded, self.padded.place(self.start)
         ends = [] if self.closed or start < 0 else [start]
         arrays = padded.free, padded.links, padded.dark, padded.steps
-        squares = proofs.colour_counts(padded.geometry, self.watch)
+        squares = colour_counts(padded.geometry, self.watch)
         spent = 0
         for attempt in count():
             loops = Loops(
@@ -112,12 +121,12 @@ class _Part:
                 lacking = shortages(loops, padded, self.watch)
                 colour = int(padded.dark[start]) if ends else None
                 self.bound = lacking.bound(squares, colour, self.closed)
-            web = padded.links, padded.dark, loops.used, loops.room, padded.steps
-            search = Longest(*web, padded.size, start, self.closed, seed, self.watch)
+            factor = padded.links, padded.dark, loops.used, loops.room, padded.steps
+            search = Longest(*factor, padded.size, start, self.closed, seed, self.watch)
             scarce = attempt % 2 if squares[0] == squares[1] else int(squares[1] < squares[0])
-            share = _effort_of_a_search(padded.size)
+            share = _effort(padded.size, *_ONE_SEARCH)
             try:
-                search.run(self.bound, share, scarce, attempt % 3 == 2)
+                search.run(self.bound, share, scarce, attempt % _AFRESH == _AFRESH - 1)
             finally:
                 if search.best > self.length:
                     self.search = search
@@ -135,38 +144,64 @@ class _Part:
             grid[self.top :, self.left :][part] = numbers[part]
 
 
-def search(question: Question, padded: Padded, seed: int, watch: Watch) -> Found:
-    """At a timeout, it returns the best so far, if there is any."""
-    geometry, start, _, closed, _ = question
+def _local_search(
+    question: Question, padded: Padded, seed: int, watch: Watch
+) -> tuple[NDArray[np.int32], int, int]:
+    """The grid, its length and a bound. At a timeout, it returns the best so far, if any."""
+    start = padded.place(question.start)
     arrays = padded.free, padded.links, padded.steps, padded.size
-    places, stops = length_bounds.components(*arrays, padded.place(start), closed, watch)
+    places, stops = length_bounds.components(*arrays, start, question.closed, watch)
     if not len(stops):
-        through = "" if start is None else f" through {padded.name(padded.place(start))}"
-        raise NoTourError(f"the {geometry.piece.noun} can make no loop{through} on this board")
+        through = "" if start < 0 else f" through {padded.name(start)}"
+        noun = question.geometry.piece.noun
+        raise NoTourError(f"the {noun} can make no loop{through} on this board")
     sizes = stops.copy()
     sizes[1:] -= stops[:-1]
-    effort = 2 * _effort(int(sizes.max()))
-    best: _Part | None = None
+    effort = 2 * _effort(int(sizes.max()), *_ALL_SEARCHES)
+    best: _Component | None = None
     bound = 1
     for index in (-sizes).argsort(kind="stable"):
         size, length = int(sizes[index]), best.length if best else 1
         if size <= length or (effort <= 0 and best):
             bound = max(bound, size)
             break
-        part = None
+        tried = None
         try:
-            part = _Part(question, padded, places[stops[index] - size : stops[index]], watch)
-            effort -= part.solve(seed, min(effort, _effort(size)))
+            tried = _Component(question, padded, places[stops[index] - size : stops[index]], watch)
+            effort -= tried.solve(seed, min(effort, _effort(size, *_ALL_SEARCHES)))
         except TimeoutError:
-            if not (best or (part and part.length)):
+            if not (best or (tried and tried.length)):
                 raise
             effort = 0
-        bound = max(bound, part.bound if part else size)
-        if part and part.length > length:
-            best = part
+        bound = max(bound, tried.bound if tried else size)
+        if tried and tried.length > length:
+            best = tried
     grid = filled(padded.shape, -1)
     if best is None:
         grid[padded.square(places[0])] = 0
     else:
         best.write(grid)
-    return _found(geometry, grid, bound)
+    return grid, best.length if best else 1, bound
+
+
+def search(question: Question, most: int, seed: int, watch: Watch) -> Found:
+    """No tour is longer than `most`."""
+    padded, engine = PaddedQuestion(question, watch), "local search"
+    grid, length, bound = _local_search(question, padded, seed, watch)
+    bound = min(bound, most - most % 2 * question.closed)
+    log.debug("engine %s: %d squares, of at most %d", engine, length, bound)
+    if length < bound and padded.size <= MOST_SQUARES:
+        graph = padded.graph()
+        order, neighbours, dark = graph.as_words()
+        exact = LongestSearch(neighbours, dark, question.closed, length, bound, watch)
+        given = question.start and order.index(graph.vertex_at.item(question.start))
+        with suppress(TimeoutError):
+            for start in range(graph.size) if given is None else [given]:
+                gone = (2 << start) - 1 if given is None and question.closed else 1 << start
+                exact.run(start, (1 << graph.size) - 1 - gone)
+            bound = max(length, len(exact.best))
+        log.debug("engine branch and bound: at most %d squares", bound)
+        if exact.best:
+            grid = graph.tour(np.take(order, exact.best), watch).grid()
+            engine = "branch and bound"
+    return _found(question.geometry, grid, engine, bound)

@@ -1,40 +1,33 @@
 """The quick way round holes, for the knight on a large board. It proves nothing."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..._core.geometry import Geometry
 from ..._core.pieces import KNIGHT
-from ..._core.stopping import Watch
 from ..._kernels.tours.repair import Repair
-from ..padded import Padded
-from ..question import Question, shape_of
+from ..colours import with_random_start
+from ..construct import pattern
+from ..job import Job
+from ..question import shape_of
 from ..stored import Stored
 
-_LEAST_SIDE, _LEAST_AREA = 10, 32 * 32  # on smaller boards, the general search is as quick
+_LEAST_SIDE = 10
+LEAST_AREA = 32 * 32  # on smaller boards, merging loops is as quick
 _SWEEPS = 8  # of stirring; after 6, more make a random tour no less like the constructed one
 
 
-def suits(geometry: Geometry) -> bool:
-    rows, cols = shape_of(geometry)
-    return (
-        geometry.piece == KNIGHT and min(rows, cols) >= _LEAST_SIDE and rows * cols >= _LEAST_AREA
-    )
+def applies(job: Job) -> bool:
+    geometry = job.question.geometry
+    return geometry.piece == KNIGHT and min(shape_of(geometry)) >= _LEAST_SIDE
 
 
-def search(
-    asked: Question, padded: Padded, pattern: NDArray[np.uint8], seed: int | None, watch: Watch
-) -> Stored | None:
-    """A tour, for a question that the theorems allow; or None.
-
-    `pattern` is the construction's, for a board of this shape.
-    """
-    question, reverse = asked.simplified()
+def search(job: Job) -> Stored | None:
+    """A random tour gets a random start, if that works at once."""
+    padded, seed = job.padded, job.seed
     layout = padded.moves, padded.shape, padded.stride, padded.origin, padded.size
-    repair = Repair(padded.free, padded.loose, *layout, seed or 0, watch)
-    ends = [] if question.closed else [padded.place(square) for square in question.ends]
-    sweeps = 0 if seed is None else _SWEEPS
-    start = padded.place(question.start)
-    if repair.run(pattern, ends, padded.required, question.closed, sweeps, start, reverse):
-        return Stored(padded.unpadded(repair.numbers), padded.size)
+    drawn = [] if seed is None else with_random_start(job.question, seed, job.watch)
+    for asked in *drawn, job.question:
+        question, reverse = asked.simplified()
+        repair = Repair(padded.free, padded.loose, *layout, seed or 0, job.watch)
+        wanted = padded.given_ends(question), padded.required, question.closed
+        sweeps, start = 0 if seed is None else _SWEEPS, padded.place(question.start)
+        if repair.run(pattern(padded.shape), *wanted, sweeps, start, reverse):
+            return Stored(padded.unpadded(repair.numbers), padded.size)
     return None

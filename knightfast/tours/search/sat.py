@@ -7,28 +7,34 @@ to put a number on a square has a Boolean too, and the numbers rule loops out.
 It begins from what the exact search deduces before its first decision.
 """
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import combinations, islice
+from typing import Any
 
+import numpy as np
+
+from ..._core.stopping import wait_for
+from ..job import CountJob, Job, Turns
+from ..question import EXHAUSTED, Question, RefutedError
+from ..stored import Stored
 from .exact import ExactSearch
 
-MOST_SQUARES, MOST_OPTIONS = 5_000, 30_000  # past these, one call could be deaf for too long
+_MOST_SQUARES, _MOST_OPTIONS = 5_000, 30_000  # past these, one call could be deaf for too long
 
 Clause = list[int] | tuple[int, ...]
 
 # Most Booleans are false, and the rest would be done anew at every call, or deaf within one.
 _OPTIONS = {"phase": 0, "stabilize": 0, "walk": 0, "lucky": 0, "chrono": 0, "inprocessing": 0}
-_CONFLICTS = 1000  # in a turn
+_CONFLICTS = 1000  # in a call
 _WORK = 2 * 10**6  # and at most so many times the Booleans, since the solver is deaf within a call
-_CONFLICTS_A_CALL = 150  # about what it costs to take an answer and to call again
-_CLAUSES = 20_000  # added in a turn
+_CLAUSES = 20_000  # added at a time
 _FEW = 6  # literals, of which every pair gets a clause if only one may be true
+_A_CLAUSE, _A_PROPAGATION, _A_BOOLEAN = 600, 80, 400  # operations; the last is for each call
 
 
-def is_installed() -> bool:
+def _is_installed() -> bool:
     try:
         import pysat.solvers  # noqa: F401
     except ImportError:
@@ -36,21 +42,33 @@ def is_installed() -> bool:
     return True
 
 
-@contextmanager
-def missed(squares: int) -> Iterator[None]:
-    """Let a timeout say so, where the solver would have had turns."""
-    try:
-        yield
-    except TimeoutError as error:
-        if squares <= MOST_SQUARES and not is_installed():
-            error.args = (
-                f"{error}, and the SAT solver might help: pip install python-sat (PySAT)",
-            )
-        raise
+def applies(job: Job) -> bool:
+    return 1 < job.size <= _MOST_SQUARES
 
 
-class Solver:
-    """For an exact search that has been run for no decisions, and is undecided."""
+def explain(error: TimeoutError, question: Question) -> None:
+    """Let a timeout say so, if the solver would have had turns."""
+    if question.geometry.free <= _MOST_SQUARES and not _is_installed():
+        error.args = (f"{error}, and the SAT solver might help: pip install python-sat (PySAT)",)
+
+
+def _solve(solver: Any) -> bool | None:
+    """On the main thread, PySAT takes SIGINT over and leaves it blocked. So it runs on another."""
+    outcomes: list[bool | None] = []
+    if threading.current_thread() is not threading.main_thread():
+        outcomes.append(solver.solve_limited())
+    else:
+        thread = threading.Thread(target=lambda: outcomes.append(solver.solve_limited()))
+        thread.start()
+        try:
+            wait_for(thread)
+        finally:
+            thread.join()
+    return outcomes[0]
+
+
+class _Formula:
+    """For an exact search that has made no decision, and is undecided."""
 
     def __init__(self, root: ExactSearch) -> None:
         self.root = root
@@ -58,16 +76,6 @@ class Solver:
         self.exits: list[dict[int, int]] = [{} for _ in range(self.size)]  # Booleans, by far end
         self.placed: dict[tuple[int, int], int] = {}  # Booleans, by number and vertex
         self.booleans = 0
-        self.exhausted = False
-        self._steps = self._search()
-
-    def run(self) -> list[int] | None:
-        """One turn. It returns a cycle not found before, in the exact search's form, or None.
-
-        On the main thread, PySAT takes SIGINT over and leaves it blocked. So it runs on another.
-        """
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(next, self._steps).result()
 
     def _new(self) -> int:
         self.booleans += 1
@@ -120,13 +128,13 @@ class Solver:
                     yield -here, -move
             for beside in before, after:
                 if beside < self.squares:
-                    ways = (placed.get((beside, other)) for other in self.exits[vertex])
-                    yield -here, *filter(None, ways)
+                    beyond = (placed.get((beside, other)) for other in self.exits[vertex])
+                    yield -here, *filter(None, beyond)
         for group in groups.values():
             yield from self._exactly(1, group)
 
     def _is_hub(self, vertex: int) -> bool:
-        return 0 <= vertex - self.root.graph.darks < self.root.hubs
+        return 0 <= vertex - self.root.first_hub < self.root.hubs
 
     def _loops(self, model: list[int]) -> Iterator[list[int]]:
         seen = [False] * self.size
@@ -142,38 +150,69 @@ class Solver:
             if loop:
                 yield loop
 
-    def _ways_out(self, loop: list[int]) -> Iterator[Clause]:
+    def _cuts(self, loop: list[int]) -> Iterator[Clause]:
         """A loop is half dark, so as many moves leave it from one colour as from the other."""
         inside = set(loop)
         for colour in loop[::2], loop[1::2]:
             yield [x for one in colour for far, x in self.exits[one].items() if far not in inside]
 
-    def _search(self) -> Iterator[list[int] | None]:
+    def cycles(self) -> Iterator[list[int] | int]:
+        """Each cycle, in the exact search's form; and between them, the operations just done."""
         from pysat.solvers import Cadical195
 
-        solver = Cadical195()
+        solver, paid = Cadical195(), 0
         solver.configure(_OPTIONS)
         for clauses in self._move_clauses(), self._number_clauses():
             while some := list(islice(clauses, _CLAUSES)):
                 solver.append_formula(some)
-                yield None
-        conflicts = min(_CONFLICTS, 1 + _WORK // self.booleans)
+                yield _A_CLAUSE * len(some)
         while True:
-            for _ in range(1 + conflicts // _CONFLICTS_A_CALL):
-                solver.conf_budget(conflicts)
-                outcome = solver.solve_limited()
-                self.exhausted = outcome is False
-                if not outcome:
-                    break
+            solver.conf_budget(min(_CONFLICTS, 1 + _WORK // self.booleans))
+            if (outcome := _solve(solver)) is False:
+                return
+            if outcome and self.placed:
                 model = solver.get_model()
-                if self.placed:
-                    chosen = sorted(x for x, here in self.placed.items() if model[here - 1] > 0)
-                    solver.add_clause([-self.placed[option] for option in chosen])
-                    yield [vertex for _, vertex in chosen]
-                    continue
-                loops = list(self._loops(model))
-                if len(loops) == 1:
-                    yield loops[0]
+                chosen = sorted(x for x, here in self.placed.items() if model[here - 1] > 0)
+                solver.add_clause([-self.placed[option] for option in chosen])
+                yield [vertex for _, vertex in chosen]
+            elif outcome:
+                loops = list(self._loops(solver.get_model()))
+                yield from loops if len(loops) == 1 else ()
                 for loop in loops:
-                    solver.append_formula(self._ways_out(loop))
-            yield None
+                    solver.append_formula(self._cuts(loop))
+            work = _A_PROPAGATION * solver.accum_stats()["propagations"] - paid
+            paid += work
+            yield work + _A_BOOLEAN * self.booleans
+
+
+def _formula(job: Job) -> _Formula | None:
+    """None without PySAT, where deduction settles the question, or if it would be too large."""
+    if not _is_installed():
+        return None
+    root = ExactSearch(job)
+    if root.options > 8 * _MOST_OPTIONS or root.kernel.run(0, 1) is not None:
+        return None
+    return _Formula(root) if len(root.kernel.options()) <= _MOST_OPTIONS else None
+
+
+def search(job: Job) -> Turns[Stored]:
+    if (formula := _formula(job)) is None:
+        return None
+    for found in formula.cycles():
+        if isinstance(found, list):
+            return formula.root.tour(np.array(found, np.int64))
+        yield found
+    raise RefutedError(EXHAUSTED)
+
+
+def count(job: CountJob) -> Turns[int]:
+    """For a question with clues."""
+    if (formula := _formula(job)) is None:
+        return None
+    total = 0
+    for found in formula.cycles():
+        if not isinstance(found, list):
+            yield found * (1 + total)  # the more there are, the less likely it is to win
+        elif (total := total + 1) == job.limit:
+            break
+    return total

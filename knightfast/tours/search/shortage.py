@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.arrays import parts
+from ..._core.padded import Padded
 from ..._core.stopping import Watch
 from ..._kernels.tours import length_bounds
 from ..._kernels.tours.loops import Loops
-from ..padded import Padded
 
 
 class Shortages(NamedTuple):

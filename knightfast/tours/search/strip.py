@@ -4,23 +4,20 @@ Along a strip, the same set of states meets the same step again and again. So ea
 worked out once, and the rest of the sweep only looks them up.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.arrays import parts
-from ..._core.stopping import Watch
 from ..._kernels.graphs import strip
-from .. import proofs
-from ..count.route import MOST_SQUARES, Route
-from ..graph import Graph
-from ..question import Question
+from ..job import Job, Turns
+from ..question import EXHAUSTED, RefutedError
+from ..route import MOST_SQUARES, Route
 from ..stored import Stored
 
 _MOST_AT_ONCE, _MOST_STORED = 1 << 19, 1 << 25  # states; each stored one takes 12 bytes
 _OVERHEAD = 40  # of a meeting, in states
-_A_POLL = 1 << 15  # states
+_A_STATE = 32  # operations
+_STATES_A_SLICE = 1 << 13
 
 
 class _States:
@@ -32,39 +29,41 @@ class _States:
         self.meetings: dict[int, tuple[_States, memoryview]] = {}
 
 
-def turns(asked: Question, graph: Graph, watch: Watch) -> Iterator[Stored | None]:
-    """None after each turn, and then a tour or `NoTourError`. It ends if the board is too wide."""
-    if graph.size > MOST_SQUARES:
-        return
-    question, reverse = asked.simplified()
+def applies(job: Job) -> bool:
+    return 2 < job.size <= MOST_SQUARES
+
+
+def search(job: Job) -> Turns[Stored]:
+    """It gives up if the board is too wide, or has a square with no move."""
+    question, reverse = job.question.simplified()
+    graph, watch = job.graph, job.watch
+    if not len(graph.moves):
+        return None
     route = Route(question, graph, watch)
     order = min((route.order(axis) for axis in (0, 1)), key=lambda order: order.area)
     steps = route.steps(order) if order.width <= strip.MOST_SLOTS else None
-    if steps is None or steps.slots.max() >= strip.MOST_SLOTS:
-        return
+    if steps is None or steps.slots.max() >= strip.MOST_SLOTS or not steps.reaches_every_vertex:
+        return None
     now = _States(np.zeros(1, np.uint64))
     known: dict[bytes, _States] = {}
-    trail, stored = [], 0
-    turn = turn_ends = 25_000 + 8 * graph.size
+    trail, stored, paid = [], 0, 0
     try:
         for part in parts(steps.words.shape, watch, 1 << 14):
             for word in steps.words[part].tolist():
                 if word not in now.meetings:
                     found, origins = strip.successors(now.states, word)
                     states, firsts = np.unique(found, return_index=True)
-                    before, stored = stored, stored + _OVERHEAD + len(states)
-                    if before // _A_POLL != stored // _A_POLL:
-                        watch()
+                    stored += _OVERHEAD + len(states)
                     if not len(states):
-                        raise proofs.exhausted(asked)
+                        raise RefutedError(EXHAUSTED)
                     if len(states) > _MOST_AT_ONCE or stored > _MOST_STORED:
-                        return
+                        return None
                     key = states.tobytes()
                     after = known.setdefault(key, _States(np.frombuffer(key, np.uint64)))
                     now.meetings[word] = after, origins[firsts].data
-                    if stored > turn_ends:
-                        turn_ends += turn
-                        yield None
+                    if stored > paid + _STATES_A_SLICE:
+                        yield _A_STATE * (stored - paid)
+                        paid = stored
                 now, came_from = now.meetings[word]
                 trail.append(came_from)
     finally:
@@ -76,6 +75,6 @@ def turns(asked: Question, graph: Graph, watch: Watch) -> Iterator[Stored | None
         for step in range(len(made) - 1 - span.start, len(made) - 1 - span.stop, -1):
             origin = trail[step][state]
             state, made[step] = origin >> 1, origin & 1
-    start = -1 if question.start is None else graph.vertex(question.start)
-    squares = graph.padded.squares(strip.follow(steps.moves, made, graph.places, start, watch))
-    yield Stored.from_order(graph.padded.shape, squares[:: -1 if reverse else 1], watch)
+    start = -1 if question.start is None else graph.vertex_at.item(question.start)
+    vertices = strip.follow(steps.moves, made, graph.size, start, watch)
+    return graph.tour(vertices[:: -1 if reverse else 1], watch)

@@ -1,66 +1,44 @@
 """A symmetric tour of a large board, from a plain tour of a half or a quarter of it.
 
 A *sector* has one of each set of squares that the turn exchanges. A path through it, whose end is
-a move from its own turned start, goes on through each image of the sector in turn. Under a
+a move from its own start's image, goes on through each image of the sector in turn. Under a
 half-turn the path may instead run between two *diameters*, moves across the centre, and come back
 as its image. Every symmetric tour is of one of these kinds, though seldom on so tidy a sector.
 """
 
 import random
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.arrays import copied, filled, parts, where
 from ..._core.geometry import Geometry
-from ..._core.pieces import moves_on
+from ..._core.padded import Padded
 from ..._core.squares import Square
 from ..._core.stopping import Watch, paced
 from .. import proofs
-from ..padded import Padded
-from ..question import Conditions, Pair, Question, pair, shape_of, turned
+from ..colours import colour_counts
+from ..job import Job, Turns, within
+from ..question import (
+    Conditions,
+    Pair,
+    Question,
+    RefutedError,
+    check_searchable,
+    pair,
+    rotated,
+    shape_of,
+)
 from ..stored import Stored
 
-Solve: TypeAlias = Callable[[Question], NDArray[np.int32] | None]
-"""The grid of an open tour with given ends and moves, if one comes soon."""
-
+_SLICES = 8  # that the first sector's search may take; each later one has one more
+_A_SECTOR = 1 << 16  # operations, beside those for each square
 _STRAIGHT = 2**32  # a slope is an odd number of parts in so many, so no square is on a cut
 _SMOOTHINGS = 3  # each exchange of squares may call for others
 _DRAWS = 400  # of squares by a cut, for each that is wanted
-
-
-def _diameters(question: Question) -> list[Pair]:
-    geometry = question.geometry
-    shape = rows, cols = shape_of(geometry)
-    found = set()
-    for down, across in moves_on(geometry.piece, shape):
-        square = (rows - 1 - down) // 2, (cols - 1 - across) // 2
-        if geometry.is_free(square) and geometry.piece.joins(
-            square, image := turned(shape, 2, square)
-        ):
-            found.add(pair(square, image))
-    return sorted(found - question.conditions.forbidden)
-
-
-def kinds(question: Question, watch: Watch) -> list[bool]:
-    """For each kind of tour that the colours allow, whether it has diameters; or `NoTourError`."""
-    geometry, turns = question.geometry, question.conditions.turns
-    shape = rows, cols = shape_of(geometry)
-    if rows % 2 and cols % 2 and geometry.is_free((rows // 2, cols // 2)):
-        raise proofs.no_tour(question, "the centre square stays put, and no other does")
-    square = next(geometry.free_squares(watch))
-    swaps = geometry.piece.colour(square) != geometry.piece.colour(turned(shape, turns, square))
-    diameters, steps = _diameters(question), geometry.free // turns
-    found = [False] * (swaps == steps % 2 and question.conditions.required.isdisjoint(diameters))
-    found += [True] * (turns == 2 and len(diameters) >= 2)
-    if not found:
-        reason = f"the turn {'swaps' if swaps else 'keeps'} the colours, and {steps:,} moves do not"
-        if swaps == steps % 2:
-            reason = "a move across the centre is required, and there is no second one"
-        raise proofs.no_tour(question, reason)
-    return found
 
 
 class _Sector:
@@ -73,7 +51,7 @@ class _Sector:
             draw,
             watch,
         )
-        self.turns, self.shape = question.conditions.turns, shape_of(self.geometry)
+        self.symmetry, self.shape = question.conditions.symmetry, shape_of(self.geometry)
         self.is_tall, self.slope = self.shape[0] >= self.shape[1], slope
         self.pinned: set[Square] = set()
         self.mask = np.empty(self.shape, np.bool_)  # true outside
@@ -84,13 +62,13 @@ class _Sector:
             outside[:] = self.geometry.blocked[part]
             if self.is_tall:
                 outside |= y.astype(np.int32)[:, None] > (-x * slope // _STRAIGHT).astype(np.int32)
-            if self.turns == 4 or not self.is_tall:
+            if self.symmetry == 4 or not self.is_tall:
                 outside |= x.astype(np.int32) > (y * slope // _STRAIGHT).astype(np.int32)[:, None]
 
     def images(self, square: Square) -> list[Square]:
         found = [square]
-        for _ in range(self.turns - 1):
-            found.append(turned(self.shape, self.turns, found[-1]))
+        for _ in range(self.symmetry - 1):
+            found.append(rotated(self.shape, self.symmetry, found[-1]))
         return found
 
     def exits(self, square: Square) -> int:
@@ -175,14 +153,16 @@ class _Sector:
     def balance(self, ends: list[Square]) -> None:
         """Exchange squares until the colours are as a path between the ends needs."""
         colour = self.geometry.piece.colour
-        light, dark = proofs.colour_counts(self.boxed(), self.watch)
+        light, dark = colour_counts(self.boxed(), self.watch)
         excess = dark - light - (sum(map(colour, ends)) - 1)
         for _ in paced(range(abs(excess) // 2), self.watch):
             gains = (x for x in self.by_the_cut() if self.mask[x] and colour(x) != (excess > 0))
-            if not any(self.exits(x) >= 2 and self.turns_colour(x) and self.take(x) for x in gains):
+            if not any(
+                self.exits(x) >= 2 and self.changes_colour(x) and self.take(x) for x in gains
+            ):
                 return
 
-    def turns_colour(self, outside: Square) -> bool:
+    def changes_colour(self, outside: Square) -> bool:
         (inside,) = [square for square in self.images(outside) if not self.mask[square]]
         return self.geometry.piece.colour(inside) != self.geometry.piece.colour(outside)
 
@@ -190,28 +170,29 @@ class _Sector:
 def _whole(
     question: Question, sector: NDArray[np.int32], across: bool, watch: Watch
 ) -> NDArray[np.int32]:
-    size, turns = question.geometry.free, question.conditions.turns
+    size, symmetry = question.geometry.free, question.conditions.symmetry
     grid = filled(shape_of(question.geometry), -1, watch)
-    for turn in range(turns):
-        image = np.rot90(grid, turn * 4 // turns)
+    for k in range(symmetry):
+        image = np.rot90(grid, k * 4 // symmetry)
         for part in parts(sector.shape, watch, 1 << 16):
             some = sector[part]
-            numbers = size - 1 - some if across and turn else some + turn * size // turns
+            numbers = size - 1 - some if across and k else some + k * size // symmetry
             np.copyto(image[part], numbers, where=some >= 0)
     return grid
 
 
-def attempt(
-    question: Question, number: int, seed: int, solve: Solve, watch: Watch
-) -> Stored | None:
-    """One try, on a closed question with no numbers given. The first has an upright cut."""
+def _sector(
+    question: Question, number: int, seed: int, across: bool, watch: Watch
+) -> Question | None:
+    """The question of a path through one, with its ends on diameters if `across`.
+
+    The first two have an upright cut.
+    """
     draw = random.Random(seed + number)  # only `random()` is alike in every Python
-    possible = kinds(question, watch)
-    across = possible[number % len(possible)]
     slope = int((draw.random() - 0.5) * _STRAIGHT / 2 * (number > 1)) | 1
     sector = _Sector(question, slope, draw, watch)
-    _, _, required, forbidden, _ = question.conditions
-    diameters = _diameters(question) if across else []
+    required, forbidden = question.conditions.required, question.conditions.forbidden
+    diameters = proofs.diameters(question) if across else []
     diameters = sorted(diameters, key=lambda move: (move not in required, draw.random()))[:2]
     ends = [diameters[0][int(2 * draw.random())]] if across else []
     if across:
@@ -230,11 +211,31 @@ def attempt(
         frozenset(move for move in paced(moves, watch) if all(map(geometry.is_free, move)))
         for moves in (required, forbidden)
     ]
-    found = solve(
-        Question(geometry, ends[0], ends[1], False, Conditions((), (), inside[0], inside[1]))
+    conditions = Conditions(required=inside[0], forbidden=inside[1])
+    return Question(geometry, ends[0], ends[1], False, conditions)
+
+
+def applies(job: Job) -> bool:
+    return job.question.conditions.symmetry > 1 and not job.question.conditions.clues
+
+
+def search(job: Job) -> Turns[Stored]:
+    """It tries one sector after another, and never gives up."""
+    question, watch = job.question, job.watch
+    check_searchable(question.geometry)
+    diameters = proofs.diameters(question)
+    is_round = proofs.can_go_round(question, watch) and question.conditions.required.isdisjoint(
+        diameters
     )
-    return (
-        None
-        if found is None
-        else Stored(_whole(question, found, across, watch), question.geometry.free)
+    kinds = [False] * is_round + [True] * (
+        question.conditions.symmetry == 2 and len(diameters) >= 2
     )
+    for number in count():
+        across = kinds[number % len(kinds)]
+        if sector := _sector(question, number, job.seed or 0, across, watch):
+            with suppress(RefutedError):
+                turns = job.solve(sector, job.seed, watch)
+                if found := (yield from within((_SLICES + number) * job.slice, turns)):
+                    return Stored(_whole(question, found.grid(watch), across, watch), job.size)
+        yield _A_SECTOR + job.slice // 2
+    return None

@@ -4,23 +4,24 @@ An open tour is a cycle through one more vertex, the *hub*, next to every square
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import equal, parts
-from ..._core.stopping import Watch
-from ..._kernels.graphs.order import Order, by_midpoint
-from ..graph import Graph
-from ..question import Question
+from .._core.arrays import equal, parts
+from .._core.stopping import Watch
+from .._kernels.graphs.order import Order, by_midpoint
+from .graph import Graph
+from .question import Question
 
 MOST_SQUARES = 5_000_000
 
 
 class Steps(NamedTuple):
     moves: NDArray[np.int32]  # in order
-    words: NDArray[np.uint64]  # see src_pyx/steps.pxd
+    words: NDArray[np.uint64]  # see src_pyx/graphs/steps.pxd
     slots: NDArray[np.int8]  # the last that each vertex held
     frontier: list[int]  # the vertex in each slot at the end, or -1
     reaches_every_vertex: bool
@@ -34,12 +35,11 @@ class Half(NamedTuple):
 
 
 class Route:
-    """For a simplified question that the theorems allow, on a board with no square cut off."""
+    """For a simplified question that the proofs allow, on a board with no square cut off."""
 
     def __init__(self, question: Question, graph: Graph, watch: Watch) -> None:
-        self.graph, self.watch = graph, watch
-        self.squares = graph.padded.squares(graph.places)
-        self.ends = [] if question.closed else [graph.vertex(square) for square in question.ends]
+        self.graph, self.watch, self.blocked = graph, watch, question.geometry.blocked
+        self.ends = [] if question.closed else [graph.vertex_at.item(x) for x in question.ends]
         self.vertices = graph.size + (not question.closed)
         self.moves = graph.moves
         self.has_conditions = bool(self.ends) or not question.is_plain
@@ -55,9 +55,11 @@ class Route:
 
     def _possible_ends(self) -> NDArray[np.int64]:
         size, darks = self.graph.size, self.graph.darks
-        colours = np.arange(darks), np.arange(darks, size)
         if len(self.ends) == 2:
             return np.array(self.ends)
+        if darks is None:
+            return np.arange(size)
+        colours = np.arange(darks), np.arange(darks, size)
         if size % 2:
             return max(colours, key=len)
         if self.ends:
@@ -65,7 +67,7 @@ class Route:
         return np.arange(size)
 
     def order(self, axis: int, half: Half | None = None) -> Order:
-        moves = by_midpoint(self.moves, self.squares, axis, self.watch)
+        moves = by_midpoint(self.moves, self.graph.squares, axis, self.watch)
         return Order(moves, self.vertices, None if half is None else half.image, self.watch)
 
     def steps(self, order: Order, half: Half | None = None) -> Steps | None:
@@ -76,11 +78,13 @@ class Route:
 
     def halves(self, axis: int) -> Iterator[Half]:
         """The mirror across an axis and the half-turn, where they keep the question as it is."""
-        graph, blocked = self.graph, self.graph.padded.geometry.blocked
+        graph, blocked = self.graph, self.blocked
         for axes in (axis,), (0, 1):
             if self.has_conditions or not equal(blocked, np.flip(blocked, axes)):
                 continue
-            image = np.append(graph.image(axes), np.int32(graph.size))
+            image = np.append(
+                graph.image(partial(np.flip, axis=axes), self.watch), np.int32(graph.size)
+            )
             fixed = np.concatenate(
                 [_fixed(self.moves[part], image) for part in parts(self.moves.shape, self.watch)]
             )

@@ -1,0 +1,53 @@
+"""The public names."""
+
+from . import reference
+from .board import Board
+from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
+from .files import read_board, read_tour
+from .paths import (
+    all_shortest_paths,
+    cheapest_path,
+    cost_map,
+    count_shortest_paths,
+    distance,
+    distance_map,
+    distances,
+    shortest_path,
+    squares_within,
+)
+from .paths.maps import plot_map
+from .paths.result import ShortestPath
+from .paths.terrain import Terrain
+from .tours import all_tours, count_tours, has_tour, longest_tour, tour
+from .tours.longest_result import LongestTour
+from .tours.result import Tour
+
+__all__ = [
+    "Board",
+    "BoardTooLargeError",
+    "InvalidTourError",
+    "LongestTour",
+    "NoPathError",
+    "NoTourError",
+    "ShortestPath",
+    "Terrain",
+    "Tour",
+    "all_shortest_paths",
+    "all_tours",
+    "cheapest_path",
+    "cost_map",
+    "count_shortest_paths",
+    "count_tours",
+    "distance",
+    "distance_map",
+    "distances",
+    "has_tour",
+    "longest_tour",
+    "plot_map",
+    "read_board",
+    "read_tour",
+    "reference",
+    "shortest_path",
+    "squares_within",
+    "tour",
+]

@@ -1,0 +1,84 @@
+"""A board as the kernels for millions of squares take it: a byte a square, and its moves."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernels.common.links import links
+from .arrays import parts
+from .geometry import Geometry
+from .pieces import eight_moves
+from .squares import Square, describe
+from .stopping import Watch
+
+Cell = TypeVar("Cell", bound=np.generic)
+
+
+class Padded:
+    """Flat arrays with a margin, so that no move needs a bounds test.
+
+    A row's right margin is the next row's left one. A square's index in the arrays is its *place*.
+    """
+
+    def __init__(self, geometry: Geometry, watch: Watch) -> None:
+        assert geometry.shape is not None
+        self.geometry, self.watch = geometry, watch
+        rows, cols = self.shape = geometry.shape
+        self.moves = eight_moves(geometry.piece, self.shape)
+        above, beside = map(max, zip(*self.moves, strict=True))
+        self.size = geometry.free
+        self.stride: int = cols + beside
+        self.origin: int = above * self.stride + beside
+        self.steps = [dr * self.stride + dc for dr, dc in self.moves]
+        self.free = np.zeros(2 * self.origin + rows * self.stride, np.uint8)  # 1 where free
+        free = self.inside(self.free).view(np.bool_)
+        for part in parts(self.shape, watch):
+            free[part] = True if geometry.mask is None else ~geometry.mask[part]
+        self._links: NDArray[np.uint8] | None = None
+        self._dark: NDArray[np.uint8] | None = None
+
+    def inside(self, padded: NDArray[Cell]) -> NDArray[Cell]:
+        """The board's part of a padded array, as a 2-D view."""
+        rows, cols = self.shape
+        return padded[self.origin : self.origin + rows * self.stride].reshape(rows, -1)[:, :cols]
+
+    def unpadded(self, padded: NDArray[Cell]) -> NDArray[Cell]:
+        """The board's part in C order. It is closed up in place, which spoils `padded`."""
+        inside = self.inside(padded)
+        closed_up = padded[: inside.size].reshape(self.shape)
+        for part in parts(self.shape, self.watch, 1 << 15):
+            closed_up[part] = inside[part]
+        return closed_up
+
+    @property
+    def links(self) -> NDArray[np.uint8]:
+        """Bit k is set where move k leads from a free square to another, and may be made."""
+        if self._links is None:
+            self._links = links(self.free, self.steps, self.origin, self.watch)
+            if self.geometry.piece.lame:
+                steps = [int(dr / 2) * self.stride + int(dc / 2) for dr, dc in self.moves]
+                legs = links(self.free, steps, self.origin, self.watch)
+                for part in parts(legs.shape, self.watch):
+                    self._links[part] &= legs[part]
+        return self._links
+
+    @property
+    def dark(self) -> NDArray[np.uint8]:
+        """1 on the free squares of the piece's colour 1."""
+        if self._dark is None:
+            self._dark = np.zeros(len(self.free), np.uint8)
+            dark, free = self.inside(self._dark), self.inside(self.free)
+            for part in parts(self.shape, self.watch):
+                dark[part] = self.geometry.piece.colours(part) & free[part]
+        return self._dark
+
+    def place(self, square: Square | None) -> int:
+        """-1 for no square."""
+        return -1 if square is None else self.origin + square[0] * self.stride + square[1]
+
+    def square(self, place: int) -> Square:
+        return divmod(int(place) - self.origin, self.stride)
+
+    def name(self, place: int) -> str:
+        return describe(self.shape, self.square(place))

@@ -1,0 +1,8 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.stopping import Watch
+
+def links(
+    free: NDArray[np.uint8], steps: list[int], margin: int, watch: Watch
+) -> NDArray[np.uint8]: ...

@@ -1,0 +1,102 @@
+"""The engines for a path, a map and a batch of distances, and the one loop that runs them.
+
+To add an engine, write its function and its row. docs/how-it-works.md has these tables in words.
+"""
+
+from collections.abc import Callable
+from logging import DEBUG
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.stopping import log
+from . import batches, costs, formulas, search
+from .formulas import knight_formula_holds
+from .query import QUICKEST, Found, Query, Strategy
+from .regions import is_stored
+
+Answer = TypeVar("Answer")
+_BREADTH_FIRST = Strategy.BREADTH_FIRST
+
+
+class Engine(NamedTuple, Generic[Answer]):
+    name: str
+    run: Callable[[Any], Answer | None]  # None: it hands over to the next
+    applies: Callable[[Any], object] = lambda query: True  # only if it honours the whole query
+
+
+def _is_one_pair(query: Query) -> bool:
+    return query.strategy is QUICKEST and type(query.starts) is type(query.goals) is tuple
+
+
+FORMULAS: tuple[Engine[Found], ...] = (
+    Engine(
+        "formula",
+        formulas.by_knight,
+        lambda x: knight_formula_holds(x.geometry) and _is_one_pair(x),
+    ),
+    Engine(
+        "lattice",
+        formulas.by_lattice,
+        lambda x: x.geometry.piece.b != x.geometry.piece.a + 1 and _is_one_pair(x),
+    ),
+    Engine(
+        "leaper formula", formulas.by_leaper, lambda x: x.geometry.mask is None and _is_one_pair(x)
+    ),
+)
+SEARCHES: tuple[Engine[Found], ...] = (  # of a board that is small enough to store
+    Engine("astar", search.by_squares, lambda x: x.strategy is not _BREADTH_FIRST),
+    Engine("bfs", search.by_squares, lambda x: x.strategy is _BREADTH_FIRST),
+    Engine("tiles", search.by_tiles, lambda x: search.suits_tiles(x.geometry)),
+)
+PATHS = FORMULAS + SEARCHES
+MAPS: tuple[Engine[NDArray[np.int32]], ...] = (
+    Engine(
+        "formula",
+        formulas.knight_map,
+        lambda x: knight_formula_holds(x.geometry) and _is_one_pair(x),
+    ),
+    Engine("tiles", search.map_by_tiles, lambda x: search.suits_tiles(x.geometry)),
+    Engine("bfs", search.map_by_squares),
+)
+BATCHES: tuple[Engine[bool], ...] = (
+    Engine("formula", batches.by_formula, lambda batch: knight_formula_holds(batch.geometry)),
+    Engine("lattice", batches.by_lattice, lambda batch: is_stored(batch.geometry)),
+    Engine("maps", batches.by_maps, lambda batch: is_stored(batch.geometry)),
+    Engine("pairs", batches.by_pairs),
+)
+CHEAPEST_PATHS: tuple[Engine[Found], ...] = (
+    Engine(
+        "buckets", costs.by_buckets, lambda x: x.survey.small is not None and x.survey.least > 0
+    ),
+    Engine("calendar", costs.by_calendar),
+)
+COST_MAPS: tuple[Engine[NDArray[np.float64]], ...] = (
+    Engine(
+        "buckets",
+        costs.map_by_buckets,
+        lambda x: x.survey.small is not None and not x.geometry.piece.lame,
+    ),
+    Engine("calendar", costs.map_by_calendar),
+)
+
+
+def run(table: tuple[Engine[Answer], ...], query: Query | batches.Batch) -> Answer | None:
+    """The answer of the first engine that applies and has one. The query notes its name."""
+    for name, answer_to, applies in table:
+        if applies(query):
+            answer = answer_to(query)
+            if log.isEnabledFor(DEBUG):
+                log.debug("engine %s: %s", name, "handed over" if answer is None else "answered")
+            if answer is not None:
+                query.engine = name
+                return answer
+    return None
+
+
+def answer(table: tuple[Engine[Answer], ...], query: Query | batches.Batch) -> Answer:
+    """For a table whose last engine takes every query."""
+    found = run(table, query)
+    assert found is not None
+    return found

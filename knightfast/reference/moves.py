@@ -1,0 +1,24 @@
+"""How a piece moves, worked out here so that the reference owes nothing to the solvers."""
+
+from math import gcd
+
+from .._core.pieces import Piece
+from .._core.squares import Square
+
+
+def moves_of(piece: Piece) -> list[tuple[int, int]]:
+    """As rows and columns, sorted."""
+    leaps = (piece.a, piece.b), (piece.b, piece.a)
+    return sorted({(i * rows, j * cols) for rows, cols in leaps for i in (-1, 1) for j in (-1, 1)})
+
+
+def leg(square: Square, dr: int, dc: int) -> Square:
+    """The square that must be free for the horse to make a move."""
+    return square[0] + int(dr / 2), square[1] + int(dc / 2)
+
+
+def can_cross(piece: Piece, rows: int, cols: int) -> bool:
+    """Whether some moves add up to a gap, on a board with no edges."""
+    unit = gcd(piece.a, piece.b)
+    keeps_colour = (piece.a + piece.b) // unit % 2 == 0
+    return rows % unit == cols % unit == 0 and not (keeps_colour and (rows + cols) // unit % 2)

@@ -1,0 +1,117 @@
+"""What an engine is given, and how it takes turns with others.
+
+Work is counted in *operations*: looks at a square or a move, of a few nanoseconds each. Kernels
+count their own, and Python has a named price. No turn depends on the clock, so no result does.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from typing import TypeAlias, TypeVar
+
+from .._core.stopping import Advance, Watch, progress
+from .construct import Constructed
+from .graph import Graph
+from .padded import PaddedQuestion
+from .question import NO_CONDITIONS, Question
+from .stored import Stored
+
+Answer = TypeVar("Answer")
+Source: TypeAlias = Constructed | Stored
+Turns: TypeAlias = Generator[int, None, Answer | None]
+"""An engine that can pause. It yields the operations that it has just done, about a `Job.turn`
+at a time, and returns its answer, or None if it gives up."""
+
+_LEAST_SLICE, _SLICE_A_SQUARE = 1 << 12, 128  # enough to merge the loops of most boards
+
+
+class Job:
+    """A reduced question that the proofs allow, and what its engines share."""
+
+    __slots__ = (
+        "_graph",
+        "_padded",
+        "has_only_moves",
+        "is_plain",
+        "question",
+        "seed",
+        "size",
+        "slice",
+        "solve",
+        "turn",
+        "watch",
+    )
+
+    def __init__(
+        self,
+        question: Question,
+        seed: int | None,
+        watch: Watch,
+        solve: Callable[[Question, int | None, Watch], Turns[Source]],
+    ) -> None:
+        self.question, self.seed, self.watch = question, seed, watch
+        self.solve = solve  # for an engine that asks another question
+        self.size = question.geometry.free
+        # These two are false for one square, which most engines cannot take.
+        self.is_plain = self.size > 1 and question.conditions == NO_CONDITIONS
+        self.has_only_moves = self.is_plain or (self.size > 1 and question.conditions.are_moves)
+        self.slice = _LEAST_SLICE + _SLICE_A_SQUARE * self.size  # the first round's budget
+        self.turn = self.slice  # about the operations that an engine may do before it yields
+        self._padded: PaddedQuestion | None = None
+        self._graph: Graph | None = None
+
+    @property
+    def padded(self) -> PaddedQuestion:
+        if self._padded is None:
+            self._padded = PaddedQuestion(self.question, self.watch)
+        return self._padded
+
+    @property
+    def graph(self) -> Graph:
+        if self._graph is None:
+            self._graph = self.padded.graph()
+        return self._graph
+
+
+class CountJob(Job):
+    """Its engines count cycles: a tour and its reverse are one."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job.question, None, job.watch, job.solve)
+        self.limit: int | None = None  # an engine may stop there
+        self.known: Source | None = None  # one tour
+        self.threads, self.max_memory, self.tours_a_cycle = 1, 0, 1
+        self.too_large = ""  # what the sweep would need, once it has given up for that
+        self.bars = ExitStack()  # of progress, which last as long as the count
+        self._advance: Advance | None = None
+        self._shown = 0
+
+    def report(self, cycles: int) -> None:
+        """Show the most that any engine has found."""
+        if self._advance is None:
+            self._advance = self.bars.enter_context(progress.get()(" tours", None))
+        self._advance(self.tours_a_cycle * max(cycles - self._shown, 0))
+        self._shown = max(self._shown, cycles)
+
+
+def within(budget: int, turns: Turns[Answer]) -> Turns[Answer]:
+    """The same turns, given up after so many operations."""
+    try:
+        while budget > 0:
+            work = next(turns)
+            budget -= work
+            yield work
+    except StopIteration as end:
+        answer: Answer | None = end.value
+        return answer
+    finally:
+        turns.close()
+    return None
+
+
+def finish(turns: Generator[int, None, Answer]) -> Answer:
+    try:
+        while True:
+            next(turns)
+    except StopIteration as end:
+        answer: Answer = end.value
+        return answer

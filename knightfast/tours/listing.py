@@ -1,0 +1,87 @@
+"""Every tour, in lexicographic order: a prefix is lengthened until few enough tours are left."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from .._core.stopping import unlimited
+from ..errors import BoardTooLargeError
+from . import solving
+from .count import backtracking
+from .job import Source
+from .question import Question, RefutedError, check_searchable, pair, shape_of
+from .reductions import Reduced, merged, reduced
+from .search import exact
+from .stored import Stored
+
+_BATCH = 256  # tours under conditions that are found in any order, and then sorted
+_BATCH_SLICES = 32  # that may be spent on those
+
+
+def _onward(question: Question) -> Iterator[Question]:
+    """The question with one more square given, in each way, in lexicographic order."""
+    geometry, conditions = question.geometry, question.conditions
+    prefix = conditions.prefix or ((question.start,) if question.start else ())
+    if prefix:
+        behind = set(prefix)
+        for square in geometry.neighbours(prefix[-1]):
+            if square not in behind:
+                yield question._replace(conditions=conditions._replace(prefix=(*prefix, square)))
+    elif question.closed and not (question.end or conditions.clues):  # each loop once
+        start = next(geometry.free_squares(unlimited))
+        for second in geometry.neighbours(start):
+            yield question._replace(conditions=conditions._replace(prefix=(start, second)))
+            conditions = conditions._replace(forbidden=conditions.forbidden | {pair(start, second)})
+    else:
+        starts = (x for x in geometry.free_squares(unlimited) if x != question.end)
+        yield from (question._replace(start=square) for square in starts)
+
+
+def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source, str]] | None:
+    """Or None, if they are many. It raises `RefutedError` if there are none."""
+    size, rest = question.geometry.free, simpler.question
+    is_small = 1 < rest.geometry.free <= backtracking.QUICK
+    if is_small and backtracking.takes(rest) and rest.start and not rest.closed:
+        job = solving.new_job(rest, None, unlimited)
+        behind = list(question.conditions.prefix[:-1])
+        orders = (np.array([*behind, *squares][:size]) for squares in backtracking.every(job))
+        return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in orders)
+    found, engine = solving.search(simpler, None, unlimited)
+    if rest.geometry.free == 1 or len(question.conditions.prefix) == size:
+        return [(solving.restored(question, simpler, found, unlimited), engine)]
+    is_directed = simpler.tours_a_cycle == 1 and (question.start or question.conditions.clues)
+    if backtracking.takes(rest) or not is_directed:
+        return None
+    job = solving.new_job(rest, None, unlimited)
+    if (batch := exact.batch(job, _BATCH, _BATCH_SLICES * job.slice)) is None:
+        return None
+    tours = [solving.restored(question, simpler, tour, unlimited) for tour in batch]
+    tours.sort(key=lambda tour: np.asarray(tour.squares(range(size))).tolist())
+    return [(tour, "exact") for tour in tours]
+
+
+def _every(asked: Question) -> Iterator[tuple[Source, str]]:
+    untried = [iter([asked])]
+    while untried:
+        question = next(untried[-1], None)
+        if question is None:
+            untried.pop()
+            continue
+        with suppress(RefutedError):
+            question = merged(question, unlimited)
+            tours = _all_at_once(question, reduced(question, unlimited))
+            if tours is None:
+                untried.append(_onward(question))
+            yield from tours or ()
+
+
+def every(asked: Question) -> Iterator[tuple[Source, str]]:
+    """Each with its engine's name. What is too large is refused at once, and the rest is lazy."""
+    check_searchable(asked.geometry)
+    if asked.geometry.free <= exact.MOST_SQUARES:
+        return _every(asked)
+    with suppress(RefutedError):
+        solving.new_job(reduced(asked, unlimited).question, None, unlimited)
+        raise BoardTooLargeError(exact.TOO_MANY_SQUARES)
+    return iter(())
