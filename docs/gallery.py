@@ -50,12 +50,35 @@ def unit_range(figure: Figure) -> None:
     ax.set_title("Within a cost of 4; landing from h to l costs 3")
 
 
+def ties(figure: Figure) -> None:
+    ax, sizes = figure.add_subplot(), range(6, 61, 6)
+    for rule in "first", "random", "pohl", "roth":
+        every = [list(np.ndindex(n, n)) for n in sizes]
+        lengths = [
+            kf.study.warnsdorff_lengths(n, starts, ties=rule, seed=0)
+            for n, starts in zip(sizes, every, strict=True)
+        ]
+        ax.plot(sizes, [100 * np.mean(x < len(x)) for x in lengths], "o-", label=rule)
+    ax.set(xlabel="side of the board", ylabel="% of starts that get stuck")
+    ax.legend(frameon=False)
+
+
+def heuristics(figure: Figure) -> None:
+    board = kf.Board(30, blocked=[(row, col) for row in range(6, 24) for col in (14, 15, 16)])
+    for ax, name in zip(figure.subplots(1, 3), ("zero", "euclidean", "auto"), strict=True):
+        search = kf.study.astar(board, "d14", "aa18", heuristic=name)
+        search.plot(ax).set_title(f'"{name}": {len(search.explored)} explored')
+
+
 def main(folder: Path) -> None:
     kf.tour(8, closed=True).save(folder / "tour.svg")
     kf.longest_tour(heart(36), closed=True, seed=1).tour.save(folder / "heart.svg", style="line")
     kf.tour(10, closed=True, symmetry="quarter-turn").save(folder / "symmetric.svg", numbers=False)
     kf.tour(8, method="warnsdorff").save(folder / "animation.svg", animate=30, first=1)
+    kf.study.warnsdorff(8, "b2").save(folder / "stuck.svg")
     drawings = {
+        "ties": (ties, 6, 3.5),
+        "heuristics": (heuristics, 14, 5),
         "searches": (searches, 10, 5.2),
         "puzzle": (puzzle, 7, 3.7),
         "range": (unit_range, 5, 5.2),

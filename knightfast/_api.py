@@ -1,6 +1,6 @@
 """The public names."""
 
-from . import reference
+from . import reference, study
 from .board import Board
 from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
 from .files import read_board, read_tour
@@ -49,5 +49,6 @@ __all__ = [
     "reference",
     "shortest_path",
     "squares_within",
+    "study",
     "tour",
 ]

@@ -140,6 +140,16 @@ def counts(draw):
     yield from (kf.count_tours((3, cols)) for cols in range(10, 100, 9))
 
 
+def study(draw):
+    for _ in range(60):
+        board = draw.board(3, 20, [0, 0.2], [*LEAPERS, "horse"])
+        start, goal = draw.squares(board, 2)
+        for ties in "first", "pohl", "roth", "random":
+            yield kf.study.warnsdorff(board, start, ties=ties, seed=1).squares
+        for heuristic, weight in ("euclidean", 1), ("euclidean", 1.1), ("auto", 0.7):
+            yield kf.study.astar(board, start, goal, heuristic=heuristic, weight=weight).explored
+
+
 def files(draw):
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(20):
@@ -151,7 +161,9 @@ def files(draw):
                     yield file.read_bytes()
 
 
-KINDS = {x.__name__: x for x in (paths, costs, huge_boards, tours, conditions, counts, files)}
+KINDS = {
+    x.__name__: x for x in (paths, costs, huge_boards, tours, conditions, counts, study, files)
+}
 
 
 def plain(answer):

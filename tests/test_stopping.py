@@ -100,6 +100,9 @@ def interrupt(call):
         lambda: kf.count_tours(8, closed=True, workers=2, timeout=60),
         lambda: kf.count_tours(8, workers=2, max_memory=0, timeout=60),
         lambda: kf.count_tours(60, workers=2, timeout=60),
+        lambda: kf.study.warnsdorff(9, "a2", backtrack=True),
+        lambda: kf.study.warnsdorff_lengths(500, ["a1"] * 9999, workers=2),
+        lambda: kf.study.astar(5000, "a1", (0, 4999), heuristic="zero"),
     ],
 )
 def test_ctrl_c_stops_a_tour_search(call):

@@ -1,5 +1,6 @@
 """Checks of the plain arguments that several functions share."""
 
+import hashlib
 import reprlib
 from typing import TypeAlias, TypeGuard
 
@@ -40,3 +41,17 @@ def integer_pair(value: object, name: str, expected: str) -> tuple[int, int]:
 def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {show(value)}")
+
+
+def check_flag(value: object, name: str) -> None:
+    if type(value) is not bool and not isinstance(value, np.bool_):
+        raise TypeError(f"{name} must be True or False, not {show(value)}")
+
+
+def seed_word(seed: "Integer | None") -> int | None:
+    """Any integer as 64 well-mixed bits."""
+    if seed is None:
+        return None
+    if not is_integer(seed):
+        raise TypeError(f"seed must be an integer or None, not {show(seed)}")
+    return int.from_bytes(hashlib.blake2b(hex(seed).encode(), digest_size=8).digest())

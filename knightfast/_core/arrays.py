@@ -57,7 +57,7 @@ def equal(one: NDArray[Any], other: NDArray[Any]) -> bool:
 
 
 def largest(array: NDArray[np.integer]) -> int:
-    return max(int(array[part].max()) for part in parts(array.shape))
+    return max(int(array[part].max()) for part in parts(array.shape)) if array.size else 0
 
 
 def indices_of(found: NDArray[Any], part: Part) -> NDArray[np.intp]:

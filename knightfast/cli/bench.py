@@ -7,7 +7,7 @@ from argparse import Namespace
 import numpy as np
 
 from .. import __version__
-from . import workloads
+from . import race, workloads
 
 _SECONDS = 2.2  # for each race
 _RACES = [
@@ -26,6 +26,16 @@ def run(arguments: Namespace) -> None:
         "numpy": np.__version__,
         "machine": f"{platform.system()} {platform.machine()}",
     }
+    options = (
+        arguments.against,
+        arguments.work,
+        arguments.sizes,
+        arguments.timeout,
+        arguments.output,
+    )
+    if any(option is not None for option in options):
+        race.run(arguments, versions)
+        return
     if not arguments.json:
         print(", ".join(f"{name} {version}" for name, version in versions.items()))
         print(f"{'work':<28}{'compiled':>12}{'reference':>14}{'ratio':>9}")

@@ -9,14 +9,16 @@ from decimal import Decimal
 from math import prod
 from pathlib import Path
 
-from .. import drawing, files, paths, saving, tours
+from .. import drawing, files, paths, saving, study, tours
 from .._core.squares import counted
+from .._core.stopping import unlimited
 from ..board import geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
 from ..formats import writing
 from ..formats.grids import names, spelt
 from ..formats.record import Record
+from ..study.arguments import shape_of
 from . import given, progress
 from .status import Status, complain
 
@@ -63,17 +65,19 @@ def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
 def path(arguments: Namespace) -> None:
     board, drawn = given.marked_board(arguments)
     start, goal = given.ends([arguments.start, arguments.goal], drawn)
-    method, trace = arguments.method, arguments.trace
-    if arguments.costs is not None and (trace or method != "auto"):
-        raise ValueError("--costs takes neither --method nor --trace")
+    method, heuristic, trace = arguments.method, arguments.heuristic, arguments.trace
+    if arguments.costs is not None and (trace or not method == heuristic == "auto"):
+        raise ValueError("--costs takes none of --method, --heuristic and --trace")
 
     def solve() -> Record:
         if arguments.costs is not None:
             found = paths.cheapest_path(given.terrain(arguments.costs, board), start, goal)
             _note(f"it costs {spelt(found.cost)}")
         else:
-            way = "astar" if trace and method == "auto" else method
-            found = paths.shortest_path(board, start, goal, method=way, trace=trace)
+            chosen = "astar" if trace and method == "auto" else method
+            found = paths.shortest_path(
+                board, start, goal, method=chosen, heuristic=heuristic, trace=trace
+            )
         if found.explored is not None:
             _note(f"the search explored {_some(len(found.explored), 'square')}")
         return record_of(found)
@@ -114,6 +118,24 @@ def tour(arguments: Namespace) -> None:
             f"{f' ({listed})' * bool(listed)}; the proved bound is {found.bound}"
         )
         return record_of(found.tour)
+
+    _output(arguments, solve)
+
+
+def walk(arguments: Namespace) -> None:
+    board = given.board(arguments)
+    geometry, start = geometry_of(board), given.square_or_input(arguments.start)
+    shape_of(geometry)
+    if not geometry.free:
+        raise ValueError("board has no free square, so there is nothing to walk")
+    options = {name: getattr(arguments, name) for name in ("ties", "seed", "backtrack", "timeout")}
+
+    def solve() -> Record:
+        found = study.warnsdorff(board, start or next(geometry.free_squares(unlimited)), **options)
+        back = f", after {_some(found.backtracks, 'step')} back" * arguments.backtrack
+        stuck = f"; it is stuck on {board.name(found.squares[-1])}" * (not found.complete)
+        _note(f"the walk reached {len(found)} of {_some(geometry.free, 'square')}{back}{stuck}")
+        return record_of(found)
 
     _output(arguments, solve)
 

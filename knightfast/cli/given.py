@@ -76,7 +76,7 @@ def terrain(path: str, on: Board) -> Terrain:
         return Terrain(np.where(on.blocked, np.inf, costs), piece=on.piece)
 
 
-def _square_or_input(text: str | None) -> Typed | None:
+def square_or_input(text: str | None) -> Typed | None:
     if text != "-":
         return None if text is None else square(text)
     with files.blaming("-"), files.open_text("-") as file:
@@ -99,8 +99,8 @@ def question(arguments: Namespace, on: Board) -> dict[str, Any]:
     """The keywords that `tour` and `count` share, where they are given."""
     shape = shape_of(geometry_of(on))
     keywords = {
-        "start": _square_or_input(arguments.start),
-        "end": _square_or_input(arguments.end),
+        "start": square_or_input(arguments.start),
+        "end": square_or_input(arguments.end),
         "closed": arguments.closed,
         "prefix": _prefix(arguments.prefix or "") or None,
         "clues": None if arguments.clues is None else files.read_clues(arguments.clues, shape),

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from .. import __version__, paths, saving
 from ..drawing.look import STYLES
+from ..study.arguments import TIES
 from ..tours import METHODS
 from ..tours.conditions import SYMMETRIES
 from ..tours.counting import MAX_MEMORY
@@ -37,6 +38,7 @@ def _add_path_options(path: _Parser, distance_map: _Parser) -> None:
     for each in path, distance_map:
         each.add_argument("--costs", metavar="FILE", help="a grid of the cost of each landing")
     path.add_argument("--method", type=str.lower, choices=paths.METHODS, default="auto")
+    path.add_argument("--heuristic", type=str.lower, choices=paths.HEURISTICS, default="auto")
     path.add_argument(
         "--trace", action="store_true", help="show the squares explored, in a picture or JSON"
     )
@@ -70,6 +72,42 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
     )
 
 
+def _add_walk_options(walk: _Parser) -> None:
+    add = walk.add_argument
+    add("--start", metavar="SQ", help=f"{_SQUARE}; by default, the first free square")
+    add("--ties", type=str.lower, choices=TIES, default="first", help="what chooses among equals")
+    add("--seed", type=int, metavar="N", help="for --ties random")
+    add("--backtrack", action="store_true", help="step back from dead ends")
+    add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
+
+
+def sizes(text: str) -> list[int]:
+    found = [int(word) for word in re.split(r"[\s,;]+", text.strip(" ,;"))]
+    if min(found) < 1:
+        raise ValueError(text)
+    return list(dict.fromkeys(found))
+
+
+def _add_bench_options(race: _Parser) -> None:
+    add = race.add_argument
+    add("--json", action="store_true", help="print JSON in place of a table")
+    add(
+        "--against",
+        action="append",
+        metavar="FILE.py:NAME",
+        help="or MODULE:NAME; a function of yours to race. It may be repeated.",
+    )
+    add(
+        "--work",
+        type=str.lower,
+        choices=("tour", "path"),
+        help="f(n), the default; or f(blocked, start, goal)",
+    )
+    add("--sizes", type=sizes, metavar="N,N", help="the sides of the boards; default: 8,50,200")
+    add("--timeout", type=float, metavar="S", help="for each call; default: 10 seconds")
+    add("-o", "--output", metavar="FILE", help="a .csv, or a chart as .png, .svg or .pdf")
+
+
 def _build() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="knightfast",
@@ -91,9 +129,14 @@ def _build() -> argparse.ArgumentParser:
     path = command(commands.path, "path", "print a shortest or a cheapest path")
     distance_map = command(commands.distance_map, "map", "print the distance to every square")
     tour = command(commands.tour, "tour", "print a tour's move numbers")
+    walk = command(
+        commands.walk, "walk", "print a walk by Warnsdorff's bare rule, which may get stuck"
+    )
     count = command(commands.count, "count", "print the number of tours")
     verify = command(commands.verify, "verify", "check a tour made by any program")
-    race = command(bench.run, "bench", "time the compiled code against the plain-Python reference")
+    race = command(
+        bench.run, "bench", "time the compiled code against the reference, or against yours"
+    )
 
     cases.add_argument(
         "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
@@ -104,18 +147,19 @@ def _build() -> argparse.ArgumentParser:
         "file", metavar="FILE", help="a grid or a list of squares; - for standard input"
     )
     verify.add_argument("--board", help=f"what it must cover: {_BOARD}")
-    race.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    _add_bench_options(race)
+    _add_walk_options(walk)
     path.add_argument("board", metavar="BOARD", help=f"{_BOARD}; {_EDGELESS}")
-    for each in distance_map, tour, count:
+    for each in distance_map, tour, walk, count:
         each.add_argument("board", metavar="BOARD", help=_BOARD)
     _add_path_options(path, distance_map)
     _add_tour_options(tour, count)
-    for each in cases, path, distance_map, tour, count, verify:
+    for each in cases, path, distance_map, tour, walk, count, verify:
         each.add_argument("--piece", metavar="P", help=_PIECE)
         each.add_argument(
             "--one-based", action="store_true", help="count rows, columns and moves from 1"
         )
-    for each in path, distance_map, tour:
+    for each in path, distance_map, tour, walk:
         each.add_argument(
             "--format", type=str.lower, choices=commands.FORMATS, help="default: text"
         )

@@ -3,13 +3,15 @@
 import math
 import time
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import reference
 from .._core.squares import Square
-from ..board import Board
+from .._core.stopping import unlimited
+from ..board import Board, geometry_of
 from ..paths import distance_map, shortest_path
 from ..tours import tour
 from ..tours.construct import forget_ends
@@ -50,12 +52,21 @@ def random_board(side: int, share: float, seed: int = 0) -> Board:
 
 
 def far_apart(board: Board) -> tuple[Square, Square]:
-    """The first free square that reaches most of the board, and the farthest square from it."""
-    for row, col in np.argwhere(~board.blocked).tolist():
-        distances = distance_map(board, (row, col))
-        if 2 * np.count_nonzero(distances >= 0) > np.count_nonzero(~board.blocked):
-            return (row, col), divmod(int(distances.argmax()), distances.shape[1])
-    raise ValueError("no square reaches most of this board")
+    """The first free square that reaches most of the board, and the farthest square from it.
+
+    If none of the first hundreds does, it is the last of those.
+    """
+    geometry = geometry_of(board)
+    for start in islice(geometry.free_squares(unlimited), 500):
+        distances = distance_map(board, start)
+        if 2 * np.count_nonzero(distances >= 0) > geometry.free:
+            break
+    return start, divmod(int(distances.argmax()), distances.shape[1])
+
+
+def path_question(side: int) -> tuple[Board, Square, Square]:
+    board = random_board(side, 0.2)  # its first square is free, whatever the side
+    return board, *far_apart(board)
 
 
 def warnsdorff_race(side: int) -> Race:

@@ -1,5 +1,6 @@
 """A scene on matplotlib axes."""
 
+from collections.abc import Sequence
 from typing import IO
 
 import numpy as np
@@ -17,7 +18,7 @@ except ImportError as error:
     ) from error
 
 from .._core.squares import counted
-from .scene import BLOCKED, DARK, INK, LIGHT, RAMP, SAMPLED_MARKS, Scene
+from .scene import BLOCKED, DARK, END, INK, LIGHT, MISSED, RAMP, SAMPLED_MARKS, Scene
 
 SAMPLES = 1000
 _LEGIBLE = 16  # points a square, for numbers that were not asked for
@@ -94,6 +95,7 @@ def _marks(scene: Scene, ax: Axes, cell: float) -> None:
         if len(rows):
             ax.scatter(cols, rows, size**2, colour, edgecolors=rim, lw=0.6, zorder=3, clip_on=False)
 
+    discs(scene.missed, max(0.68 * cell, 4), MISSED, END)
     if cell < _LEGIBLE and not scene.look.numbers:
         scene.numbers = []
     if len(scene.line):
@@ -136,3 +138,24 @@ def write_png(scene: Scene, file: IO[bytes]) -> None:
     figure = Figure(figsize=_figure_size(scene), layout="constrained")
     draw(scene, figure.add_subplot())
     figure.savefig(file, format="png", dpi=200, bbox_inches="tight")
+
+
+def write_race(
+    rows: Sequence[tuple[str, int, float | None, str]], work: str, kind: str, file: IO[bytes]
+) -> None:
+    """A line for each solver. A row is a solver, a size, its seconds or None, and the verdict."""
+    figure = Figure(figsize=(7, 5), layout="constrained")
+    ax, lines, labels = figure.add_subplot(xscale="log", yscale="log"), [], []
+    for solver in dict.fromkeys(row[0] for row in rows):
+        own = sorted(row[1:] for row in rows if row[0] == solver)
+        lines += ax.plot([x[0] for x in own], [x[1] or np.nan for x in own], "o-")
+        faults = ", ".join(f"{verdict} at {size}" for size, taken, verdict in own if taken is None)
+        labels.append((f"{solver} ({faults})" if faults else solver).replace("$", r"\$"))
+    sizes = sorted({row[1] for row in rows})
+    ax.set_xticks(sizes, [str(size) for size in sizes])
+    ax.set_xticks([], minor=True)
+    if all(row[2] is None for row in rows):
+        ax.set_ylim(1e-3, 1)
+    ax.set(xlabel="side of the board", ylabel="seconds", title=f"Finding a knight's {work}")
+    figure.legend(lines, labels, loc="outside lower center", frameon=False)
+    figure.savefig(file, format=kind[1:], dpi=150)

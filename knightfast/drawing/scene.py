@@ -12,7 +12,7 @@ from .._core.squares import Shape, Square
 from .look import Look
 
 LIGHT, DARK, BLOCKED, INK = "#f7f3ea", "#ded5c3", "#44403c", "#1c1917"
-START, END = "#15803d", "#dc2626"
+START, END, MISSED = "#15803d", "#dc2626", "#fca5a5"
 SAMPLED_MARKS = {START: 5, END: 8}  # radii, unequal so that both show where they coincide
 # Each goes from first to last. Only a tour's is dark, so that no map's square looks like a wall.
 RAMP = ["#1e3a8a", "#6d28d9", "#c0268c", "#ea580c", "#eab308"]
@@ -45,6 +45,7 @@ class Scene:
     landings: bool = False  # whether the line's points are marked
     closing: list[Square] = field(default_factory=list)  # the ends of a closing move
     ends: list[tuple[Square, str]] = field(default_factory=list)  # with their colours
+    missed: list[Square] = field(default_factory=list)  # by a walk; of many, an even sample
     numbers: list[tuple[Square, str, float]] = field(default_factory=list)  # and their progress
 
     @property

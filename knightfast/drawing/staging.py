@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import Part, parts, where
+from .._core.arrays import Part, indices_of, parts, where
 from .._core.squares import Shape, Square, counted, file_name, pair_text
 from ..errors import BoardTooLargeError
 from ..formats.record import Grid, Record
@@ -55,6 +55,9 @@ def _caption(record: Record) -> str:
     )
     if record.kind == "tour":
         return f"{'Closed' if record.closed else 'Open'} {noun}'s tour of {size}"
+    if record.kind == "walk":
+        reached = f"{record.squares.shape[0]:,} of {geometry.free:,}"
+        return f"{noun.capitalize()}'s walk on {size}: {reached} squares"
     if record.kind == "map":
         return f"{noun.capitalize()}'s {'costs' if record.has_costs else 'distances'} on {size}"
     if record.kind == "board":
@@ -62,7 +65,8 @@ def _caption(record: Record) -> str:
     moves = record.squares.shape[0] - 1
     cost = "" if record.cost is None else f", costing {record.cost:,.10g}"
     explored = "" if record.explored is None else f", {len(record.explored):,} explored"
-    return f"{moves:,} {noun} move{'s' * (moves != 1)} on {size}{cost}{explored}"
+    length = f"{moves:,} {noun} move{'s' * (moves != 1)}" if moves >= 0 else "No path"
+    return f"{length} on {size}{cost}{explored}"
 
 
 def _sample(grid: Grid, corner: Square, shape: Shape, counts: tuple[int, ...]) -> NDArray[Any]:
@@ -141,8 +145,8 @@ def _add_line(scene: Scene, record: Record, steps: NDArray[np.int64]) -> None:
 def _add_tour(scene: Scene, record: Record) -> None:
     _add_ends(scene, record)
     if scene.look.style == "line" and scene.look.window is None:
-        _check_size(record.geometry.free, _MOST_STROKE, 'style="line"')
-        _add_line(scene, record, np.arange(record.geometry.free))
+        _check_size(record.squares.shape[0], _MOST_STROKE, 'style="line"')
+        _add_line(scene, record, np.arange(record.squares.shape[0]))
     elif scene.look.style == "line" or scene.detailed:
         _check_size(prod(scene.shape), _MOST_STROKE, 'style="line"')
         numbers = _sample(record.grid, scene.corner, scene.shape, scene.shape)
@@ -154,11 +158,24 @@ def _add_tour(scene: Scene, record: Record) -> None:
         scene.extremes = first, first + max(record.largest(), 1)
 
 
+def _add_walk(scene: Scene, record: Record) -> None:
+    _add_tour(scene, record)
+    grids = record.grid, record.geometry.blocked
+    numbers, blocked = (_sample(x, scene.corner, scene.shape, scene.shape) for x in grids)
+    every = 1 + (record.geometry.free - record.squares.shape[0]) // _MOST_POINTS * (
+        not scene.detailed
+    )
+    for part in parts(scene.shape):
+        missed = indices_of((numbers[part] < 0) & ~blocked[part], part)
+        scene.missed += map(tuple, missed[::every].tolist())
+
+
 def _add_path(scene: Scene, record: Record) -> None:
     squares, explored = record.squares[:, :], record.explored
     steps = [x[0].start + _is_shown(scene, squares[x]).nonzero()[0] for x in parts(squares.shape)]
-    _add_ends(scene, record)
-    _add_line(scene, record, np.concatenate(steps))
+    if len(squares):
+        _add_ends(scene, record)
+        _add_line(scene, record, np.concatenate(steps))
     scene.landings = (
         scene.detailed or max(scene.shape) <= _LONGEST_SIDE * record.geometry.piece.b // 2
     )
@@ -199,7 +216,9 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
         raise ValueError(f'style="line" is for a tour or a path; a {record.kind} has no line')
     scene = _backdrop(record, look, samples)
     if record.kind != "board":
-        {"tour": _add_tour, "path": _add_path, "map": _add_map}[record.kind](scene, record)
+        {"tour": _add_tour, "walk": _add_walk, "path": _add_path, "map": _add_map}[record.kind](
+            scene, record
+        )
     if look.style == "line" and len(scene.closing) and len(scene.line) == record.geometry.free:
         scene.line = np.concatenate([scene.line, scene.line[:1]])
         scene.progress = np.linspace(0, 1, len(scene.line))

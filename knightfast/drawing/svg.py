@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..formats.grids import chunks, formatted
-from .scene import BLOCKED, DARK, INK, LIGHT, MAP_RAMP, RAMP, SAMPLED_MARKS, Scene
+from .scene import BLOCKED, DARK, END, INK, LIGHT, MAP_RAMP, MISSED, RAMP, SAMPLED_MARKS, Scene
 
 SAMPLES = 160
 _SHADES = 96
@@ -111,6 +111,8 @@ def _marks(scene: Scene, height: float, width: float) -> Iterator[str]:
         place = 'cx="{:.1f}" cy="{:.1f}"'.format(*centre(*square))
         return _tag("circle", f'{place} r="{radius:.3g}" fill="{colour}" stroke="{rim}"', due)
 
+    for square in scene.missed:
+        yield disc(square, max(0.33 * wide, 3), MISSED, END, _time(scene, 1))
     if len(scene.line):
         stroke = max(wide * scene.stroke, 2 if scene.landings or not scene.detailed else 1.1)
         yield from _line(scene, height, width, stroke)

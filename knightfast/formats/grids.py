@@ -12,6 +12,7 @@ from .._kernels.text import spelling
 from .record import Grid
 
 _CHUNK = 1 << 16  # cells
+STAR = -2  # stands for a blocked square, since -1 is one that was not reached
 
 
 def chunks(grid: Grid) -> Iterator[tuple[NDArray[Any], bool]]:
@@ -52,7 +53,7 @@ def formatted(
     return "".join(between.join(cell.rjust(width) for cell in row) + end for row in rows)
 
 
-def abbreviated(grid: Grid, largest: int) -> str:
+def abbreviated(grid: Grid, largest: int, blocked: NDArray[np.bool_]) -> str:
     """A grid for printing. A large one keeps only its corners, under NumPy's print options."""
     options = np.get_printoptions()
     kept, width = options["edgeitems"], cell_width(largest)
@@ -63,7 +64,8 @@ def abbreviated(grid: Grid, largest: int) -> str:
     )
     bands = []
     for rows in row_parts:
-        texts = [formatted(grid[rows, cols], width, "", "\n", -1) for cols in col_parts]
+        cells = (np.where(blocked[rows, cols], STAR, grid[rows, cols]) for cols in col_parts)
+        texts = [formatted(some, width, "", "\n", STAR) for some in cells]
         lines = zip(*map(str.splitlines, texts), strict=True)
         bands.append("\n".join(map(" ...".join, lines)))
     return f"\n{'...':>{width}}\n".join(bands)

@@ -18,10 +18,10 @@ class Grid(Protocol):
 
 
 class Record(NamedTuple):
-    kind: Literal["board", "path", "tour", "map"]
+    kind: Literal["board", "path", "tour", "walk", "map"]
     geometry: Geometry
-    squares: Grid = np.empty((0, 2), np.int64)  # of a path or a tour, in order
-    grid: Grid = np.empty((0, 0), np.int64)  # a tour's move numbers, or a map's values
+    squares: Grid = np.empty((0, 2), np.int64)  # in order; a search that failed has none
+    grid: Grid = np.empty((0, 0), np.int64)  # move numbers, or a map's values
     closed: bool = False
     explored: NDArray[np.int64] | None = None  # by a path's search, in order
     cost: float | None = None  # of a path on a terrain
@@ -33,6 +33,6 @@ class Record(NamedTuple):
 
     def largest(self) -> int:
         """The largest number in its grid, or in a path's squares."""
-        if self.kind == "tour":
-            return self.geometry.free - 1
+        if self.kind in ("tour", "walk"):
+            return self.squares.shape[0] - 1
         return arrays.largest((self.squares if self.kind == "path" else self.grid)[:])

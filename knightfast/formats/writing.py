@@ -1,4 +1,4 @@
-"""Results as text, CSV, JSON and NumPy files. docs/command-line.md has the formats."""
+"""Results as text, CSV, JSON and NumPy files. docs/files.md has the formats."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .._core.arrays import indices_of, parts
 from .._core.squares import counted
 from .._core.stopping import Advance
-from .grids import cell_width, chunks, formatted, named, spelt
+from .grids import STAR, cell_width, chunks, formatted, named, spelt
 from .record import Grid, Record
 
 FORMAT_VERSION = 1
@@ -24,7 +24,7 @@ PRINTED = "text"  # like .txt, but for people: `*` marks a hole, and a path's sq
 
 def table(record: Record, kind: str) -> Grid:
     """The numbers that a format holds."""
-    listed = record.kind == "path" or (record.kind == "tour" and kind == ".json")
+    listed = record.kind == "path" or (record.kind != "map" and kind == ".json")
     return record.squares if listed else record.grid
 
 
@@ -66,7 +66,7 @@ def _json(record: Record, advance: Advance) -> Iterator[str]:
     texts = _rows(table(record, ".json"), advance)
     if record.has_costs:
         texts = (text.replace("inf", "null") for text in texts)
-    yield from _json_rows(texts)
+    yield from _json_rows(texts) if table(record, ".json").shape[0] else ["null"]
     yield "}\n"
 
 
@@ -97,10 +97,10 @@ def _as_shown(record: Record, chunk: NDArray[Any]) -> NDArray[Any]:
 
 def _grid(record: Record, kind: str, advance: Advance) -> Iterator[str]:
     width, between = (0, ",") if kind == ".csv" else (_width(record), "")
-    star, walls = -1 if kind == PRINTED else None, chunks(record.geometry.blocked)
+    star, walls = STAR if kind == PRINTED else None, chunks(record.geometry.blocked)
     for chunk, ends_rows in chunks(table(record, kind)):
-        if kind == PRINTED and record.kind == "map":  # here, -1 is left to mean out of reach
-            star, chunk = -2, np.where(next(walls)[0], -2, chunk)
+        if kind == PRINTED and record.geometry.mask is not None:
+            chunk = np.where(next(walls)[0], STAR, chunk)
         end = "\n" if ends_rows else between
         yield formatted(_as_shown(record, chunk), width, between, end, star)
         advance(chunk.size)

@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.arguments import Integer, check_choice, check_flag, is_integer, show
 from .._core.arrays import parts
 from .._core.geometry import Geometry
 from .._core.squares import SquareLike, SquaresLike, as_pairs
@@ -82,8 +82,7 @@ def shortest_path(
 def _strategy(method: str, heuristic: str, trace: bool) -> Strategy:
     check_choice(method, "method", METHODS)
     check_choice(heuristic, "heuristic", HEURISTICS)
-    if not isinstance(trace, bool | np.bool_):
-        raise TypeError(f"trace must be True or False, not {show(trace)}")
+    check_flag(trace, "trace")
     if method == "bfs":
         return Strategy.BREADTH_FIRST
     if heuristic == "euclidean":

@@ -31,11 +31,15 @@ def lower_bound(piece: Piece, heuristic: str) -> Callable[[int, int], float]:
     """A function from a gap of rows and columns to a number of moves that it needs at least."""
     a, b = piece.a, piece.b
     if heuristic == "euclidean":
-        move = math.hypot(a, b)
-        return lambda x, y: math.hypot(x, y) / move
+        return lambda x, y: math.sqrt((x * x + y * y) / (a * a + b * b))
     if (a, b) == (1, 2):
         return knight_distance
-    return lambda x, y: max(-(-max(x, y) // b), -(-(x + y) // (a + b)))
+
+    def by_reach_and_colour(x: int, y: int) -> int:
+        moves = max(-(-max(x, y) // b), -(-(x + y) // (a + b)))
+        return moves + (moves + x + y) * (a + b) % 2
+
+    return by_reach_and_colour
 
 
 def shortest_path(

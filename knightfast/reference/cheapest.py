@@ -9,7 +9,7 @@ from ..paths.ends import no_path
 from ..paths.result import ShortestPath
 from ..paths.terrain import Terrain, TerrainLike, searches_of
 from .astar import lower_bound
-from .moves import leg, moves_of
+from .moves import moves_of, neighbours
 
 
 def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> ShortestPath:
@@ -39,12 +39,7 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
             squares = np.array(path[::-1], np.int64)
             return ShortestPath(terrain.board, squares, expanded, cost, engine="reference")
         expanded += 1
-        for dr, dc in leaps:
-            child = square[0] + dr, square[1] + dc
-            if not geometry.is_free(child) or (
-                geometry.piece.lame and not geometry.is_free(leg(square, dr, dc))
-            ):
-                continue
+        for child in neighbours(geometry, square, leaps):
             offer = cost + costs.item(child), moves + 1
             if child not in best or offer < best[child]:
                 best[child], parent[child] = offer, square

@@ -1,7 +1,9 @@
 """How a piece moves, worked out here so that the reference owes nothing to the solvers."""
 
+from collections.abc import Iterable, Sequence
 from math import gcd
 
+from .._core.geometry import Geometry
 from .._core.pieces import Piece
 from .._core.squares import Square
 
@@ -15,6 +17,19 @@ def moves_of(piece: Piece) -> list[tuple[int, int]]:
 def leg(square: Square, dr: int, dc: int) -> Square:
     """The square that must be free for the horse to make a move."""
     return square[0] + int(dr / 2), square[1] + int(dc / 2)
+
+
+def neighbours(
+    geometry: Geometry, square: Square, moves: Iterable[Sequence[int]]
+) -> dict[Square, int]:
+    """The free squares that some moves reach, each with its move's place among them."""
+    found = {}
+    for k, (dr, dc) in enumerate(moves):
+        other = square[0] + dr, square[1] + dc
+        is_hobbled = geometry.piece.lame and not geometry.is_free(leg(square, dr, dc))
+        if geometry.is_free(other) and not is_hobbled:
+            found[other] = k
+    return found
 
 
 def can_cross(piece: Piece, rows: int, cols: int) -> bool:

@@ -1,11 +1,10 @@
 """Tours: the public functions, which check their arguments and hand on."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.arguments import Integer, check_choice, is_integer, seed_word, show
 from .._core.squares import SquareLike
 from .._core.stopping import thread_count, time_limit, unlimited
 from ..board import BoardLike, as_board, board_of, geometry_of
@@ -16,15 +15,6 @@ from .question import ask
 from .result import Tour
 
 METHODS = tuple(engines.METHODS)
-
-
-def _seed_word(seed: "Integer | None") -> int | None:
-    """Any integer as 64 well-mixed bits."""
-    if seed is None:
-        return None
-    if not is_integer(seed):
-        raise TypeError(f"seed must be an integer or None, not {show(seed)}")
-    return int.from_bytes(hashlib.blake2b(hex(seed).encode(), digest_size=8).digest())
 
 
 def tour(
@@ -64,7 +54,7 @@ def tour(
     check_choice(method, "method", METHODS)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return Tour(board, *solving.solve(question, method, _seed_word(seed), watch))
+    return Tour(board, *solving.solve(question, method, seed_word(seed), watch))
 
 
 def has_tour(
@@ -109,7 +99,7 @@ def longest_tour(
     (48, 1, 48)
     """
     question = ask(geometry_of(board), start, None, closed)
-    found = solving.longest(question, _seed_word(seed), time_limit(timeout))
+    found = solving.longest(question, seed_word(seed), time_limit(timeout))
     toured = Tour(board_of(found.geometry), found.source, found.engine)
     return LongestTour(toured, found.skipped, found.bound)
 

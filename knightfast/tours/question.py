@@ -2,9 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from .._core.arguments import show
+from .._core.arguments import check_flag
 from .._core.geometry import Geometry
 from .._core.squares import Shape, Square, SquareLike, describe
 from ..errors import NoTourError, check_storage
@@ -117,8 +115,7 @@ def ask(
     check_tourable(geometry)
     first = None if start is None else geometry.free_square(start, "start")
     last = None if end is None else geometry.free_square(end, "end")
-    if type(closed) is not bool and not isinstance(closed, np.bool_):
-        raise TypeError(f"closed must be True or False, not {show(closed)}")
+    check_flag(closed, "closed")
     if first is not None and first == last and geometry.free > 1:
         raise ValueError(
             f"start and end are both {first}, but a tour visits a square once; "

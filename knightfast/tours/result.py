@@ -239,7 +239,7 @@ class Tour(Saveable):
         return f"<Tour of {self._board!r}: {kind}, from {self[0]} to {self[-1]}>"
 
     def __str__(self) -> str:
-        return abbreviated(self.lazy_grid, len(self) - 1)
+        return abbreviated(self.lazy_grid, len(self) - 1, self._geometry.blocked)
 
 
 class _Squares:

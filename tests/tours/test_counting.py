@@ -16,7 +16,7 @@ from ..strategies import free_squares, rectangle_id, sweep
 from .by_name import UNDECIDED, check_engines, count_by
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-PUBLISHED = [x for x in known.COUNTS if min(x["shape"]) < 7]  # benchmarks/ has the rest
+PUBLISHED = [x for x in known.COUNTS if min(x["shape"]) < 7]  # the wider ones take seconds each
 QUICK = [x for x in PUBLISHED if min(x["shape"]) < 6 or (x["closed"] and max(x["shape"]) < 12)]
 
 

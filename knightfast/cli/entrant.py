@@ -1,0 +1,135 @@
+"""The child process of a race. It loads one solver, times one call, and checks the answer.
+
+Only the first call is timed, so that no solver can answer from a cache.
+"""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import reference
+from .._core.arguments import is_integer, show
+from .._core.pieces import KNIGHT
+from ..board import Board, geometry_of
+from ..errors import NoTourError
+from ..formats.lists import Listed
+from ..paths import distance, shortest_path
+from ..paths.result import ShortestPath
+from ..tours import from_files, has_tour, tour
+from ..tours.result import Tour
+from .workloads import path_question
+
+_LONGEST_REASON = 200  # characters
+
+
+def _ours(solver: str, work: str) -> Callable[..., object]:
+    find = shortest_path if solver == "knightfast" else reference.shortest_path
+
+    def solve(side: int) -> Tour | None:
+        try:
+            return (tour if solver == "knightfast" else reference.tour)(side, timeout=None)
+        except NoTourError:
+            return None
+
+    return solve if work == "tour" else lambda blocked, *ends: find(Board.from_mask(blocked), *ends)
+
+
+def _load(solver: str, work: str) -> Callable[..., object]:
+    source, colon, name = solver.rpartition(":")
+    if not colon:
+        return _ours(solver, work)
+    sys.argv = [source]
+    if source.lower().endswith(".py"):
+        sys.path.insert(0, str(Path(source).resolve().parent))
+        spec = spec_from_loader(Path(source).stem, SourceFileLoader(Path(source).stem, source))
+        assert spec and spec.loader
+        module = module_from_spec(spec)
+        sys.modules.setdefault(spec.name, module)
+        spec.loader.exec_module(module)
+    else:
+        sys.path.insert(0, os.getcwd())
+        module = import_module(source)
+    function: Callable[..., object] = attrgetter(name)(module)
+    if not callable(function):
+        raise TypeError(f"{name} is not a function")
+    return function
+
+
+def _check_tour(answer: Any, side: int) -> None:
+    cells = np.asarray(answer)
+    if cells.shape == (side, side) and cells.dtype.kind in "iuf":
+        if len(Tour.from_grid(cells)) < cells.size:
+            raise ValueError("its grid has squares with no number")
+    elif cells.ndim == 2 and cells.shape[1] == 2 and cells.dtype.kind in "iuf" and len(cells):
+        from_files.from_list(Listed(cells), KNIGHT, geometry_of(side))
+    elif cells.ndim == 1 and cells.dtype.kind == "U":
+        Tour.from_squares(side, answer)
+    else:
+        raise ValueError(f"{show(answer)} is neither a {side}x{side} grid nor a list of squares")
+
+
+def _check_path(answer: Any, board: Board, start: tuple[int, int], goal: tuple[int, int]) -> None:
+    moves, fewest = answer, distance(board, start, goal)
+    if not (is_integer(answer) or isinstance(answer, float)):
+        squares = [geometry_of(board).free_square(square, "square") for square in answer]
+        if squares[:1] + squares[-1:] != [start, goal]:
+            raise ValueError(f"it does not lead from {start} to {goal}")
+        if not all(map(KNIGHT.joins, squares, squares[1:])):
+            raise ValueError("it has a step that is not a knight's move")
+        moves = len(squares) - 1
+    if moves != fewest:
+        raise ValueError(f"it has {show(moves)} moves, and the fewest are {fewest}")
+
+
+def _in_hand(answer: object) -> object:
+    """What is lazy has not yet done its work."""
+    if isinstance(answer, Tour | ShortestPath):
+        return answer.grid if isinstance(answer, Tour) else answer.squares
+    return list(answer) if isinstance(answer, Iterator) else answer
+
+
+def _enter(solver: str, work: str, size: int | None, say: Callable[..., None]) -> None:
+    solve = _load(solver, work)
+    if size is None:
+        return say(verdict="loaded")
+    question = path_question(size) if work == "path" else None
+    arguments = (question[0].blocked.copy(), *question[1:]) if question else (size,)
+    say(ready=True)
+    began = time.perf_counter()
+    answer = _in_hand(solve(*arguments))
+    say(seconds=(seconds := time.perf_counter() - began))
+    if answer is None:
+        return say(verdict="gave up" if question or has_tour(size) else "right", seconds=seconds)
+    try:
+        _check_path(answer, *question) if question else _check_tour(answer, size)
+    except Exception as fault:
+        return say(verdict="wrong", reason=str(fault))
+    return say(verdict="right", seconds=seconds)
+
+
+def main() -> None:
+    """The parent's pipes are moved aside, so that a solver may print or ask for input."""
+    from_parent, to_parent, nowhere = os.dup(0), os.dup(1), os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    threading.Thread(target=lambda: os.read(from_parent, 1) or os._exit(1), daemon=True).start()
+
+    def say(reason: str = "", **message: object) -> None:
+        reason = " ".join(reason[:_LONGEST_REASON].split()).encode("ascii", "replace").decode()
+        os.write(to_parent, b"\n%b\n" % json.dumps(message | {"reason": reason}).encode())
+
+    try:
+        _enter(**json.loads(sys.argv[1]), say=say)
+    except BaseException as error:
+        say(verdict="error", reason=f"{type(error).__name__}: {error}")

@@ -1,0 +1,95 @@
+"""The arguments of the two algorithms, checked once for the kernels and for their twins."""
+
+import math
+import numbers
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._core.arguments import Integer, check_choice, seed_word, show
+from .._core.arrays import where
+from .._core.geometry import Geometry
+from .._core.pieces import moves_on
+from .._core.squares import Shape, describe
+from ..errors import check_storage
+
+OrderLike: TypeAlias = Iterable[Iterable[Integer]] | ArrayLike
+
+TIES = ("first", "pohl", "roth", "random")
+HEURISTICS = ("euclidean", "auto", "zero")
+
+
+def shape_of(geometry: Geometry) -> Shape:
+    if geometry.shape is None:
+        raise ValueError("board must have edges to be studied, not be Board(None)")
+    check_storage(math.prod(geometry.shape), "studying this board", "use a smaller one")
+    return geometry.shape
+
+
+def name_or_grid(
+    geometry: Geometry, given: object, name: str, names: tuple[str, ...]
+) -> str | NDArray[Any]:
+    """One of the names, or a real number for each square."""
+    shape = shape_of(geometry)
+    if isinstance(given, str) or given is None:
+        check_choice(given, name, names)
+        return str(given)
+    try:
+        grid = np.asarray(given)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of equal length") from None
+    if grid.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be a name or an array of real numbers, not {show(given)}")
+    if grid.shape != shape:
+        raise ValueError(f"{name} must have the board's shape {shape}, not {grid.shape}")
+    least = 0 if name == "heuristic" else -math.inf
+    for row, col in where(lambda part: ~(grid[part] >= least), shape):
+        needs = "0 or more" if least == 0 else "a number"
+        raise ValueError(
+            f"{name} is {grid[row, col]} on {describe(shape, (row, col))}, but must be {needs}"
+        )
+    return grid
+
+
+def listed(given: Any) -> Any:
+    return list(given) if isinstance(given, Iterator) else given
+
+
+def as_orders(
+    geometry: Geometry, given: "Iterable[OrderLike] | ArrayLike | None", name: str
+) -> NDArray[np.int64]:
+    """An array (orders, moves, 2), less the moves that are too long for the board."""
+    rows, cols = shape = shape_of(geometry)
+    fitting, every = moves_on(geometry.piece, shape), moves_on(geometry.piece, None)
+    if given is None:
+        return np.array(fitting, np.int64).reshape(1, -1, 2)
+    expected = f"{name} must list the piece's {len(every)} moves, each once, as (rows, cols)"
+    try:
+        orders = np.asarray(listed(given))
+    except (TypeError, ValueError):
+        raise ValueError(expected) from None
+    if orders.shape == (0,):
+        return np.empty((0, len(fitting), 2), np.int64)
+    if orders.shape[1:] != (len(every), 2) or orders.dtype.kind not in "iuO":
+        raise ValueError(expected)
+    for dr, dc in every:
+        if not ((orders[..., 0] == dr) & (orders[..., 1] == dc)).any(axis=1).all():
+            raise ValueError(f"{expected}; {(dr, dc)} is missing")
+    fits = (abs(orders[..., 0]) < rows) & (abs(orders[..., 1]) < cols)
+    return np.ascontiguousarray(orders[fits].reshape(len(orders), len(fitting), 2), np.int64)
+
+
+def as_seed(seed: "Integer | None") -> int:
+    word = seed_word(seed)
+    return int.from_bytes(os.urandom(8)) if word is None else word
+
+
+def as_weight(weight: object) -> float:
+    if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
+        raise TypeError(f"weight must be a number, not {show(weight)}")
+    if not 0 <= weight <= np.finfo(float).max:  # type: ignore[operator]
+        raise ValueError(f"weight must be finite, and 0 or more, not {show(weight)}")
+    return float(weight)

@@ -1,0 +1,115 @@
+"""Warnsdorff's bare rule: one walk, or the lengths of many."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._core.arguments import Integer, check_flag
+from .._core.arrays import copied, parts
+from .._core.geometry import Geometry
+from .._core.padded import Padded
+from .._core.squares import SquareLike, SquaresLike, describe
+from .._core.stopping import Watch, run_tasks, thread_count, time_limit, unlimited
+from .._kernels.study import bare_rule
+from ..board import BoardLike, as_board, geometry_of
+from ..errors import NoTourError, check_storage
+from .arguments import TIES, OrderLike, as_orders, as_seed, listed, name_or_grid
+from .results import Walk
+
+
+class _Rule:
+    """A board, a tie-break and some orders, as the kernel takes them."""
+
+    def __init__(
+        self, geometry: Geometry, ties: object, orders: NDArray[np.int64], watch: Watch
+    ) -> None:
+        chosen = name_or_grid(geometry, ties, "ties", TIES)
+        self.padded = padded = Padded(geometry, watch)
+        legs = (orders / 2).astype(np.int64) * geometry.piece.lame
+        self.orders = np.stack([x[..., 0] * padded.stride + x[..., 1] for x in (orders, legs)], -1)
+        self.ties, self.values = chosen if isinstance(chosen, str) else "values", None
+        if self.ties in ("roth", "values"):
+            self.ties, self.values = "values", np.zeros(len(padded.free), np.int64)
+            self._fill(padded.inside(self.values), chosen, watch)
+
+    def _fill(self, values: NDArray[np.int64], chosen: str | NDArray[Any], watch: Watch) -> None:
+        """With integers that are in the order of the tie-break."""
+        if not isinstance(chosen, str) and not np.can_cast(chosen.dtype, np.int64):
+            chosen = np.unique(chosen, return_inverse=True)[1].reshape(chosen.shape)
+        for part in parts(values.shape, watch):
+            lines = zip(part, values.shape, strict=True)
+            y, x = (2 * np.arange(s.start, s.stop, dtype=np.int64) + 1 - side for s, side in lines)
+            values[part] = -(y[:, None] ** 2 + x**2) if isinstance(chosen, str) else chosen[part]
+
+    def walker(self, watch: Watch) -> bare_rule.Walker:
+        free, size, ties = self.padded.free, self.padded.size, bare_rule.TIES[self.ties]
+        return bare_rule.Walker(free, size, self.orders[0], ties, self.values, watch)
+
+
+def warnsdorff(
+    board: BoardLike,
+    start: SquareLike,
+    *,
+    ties: "str | ArrayLike" = "first",
+    order: OrderLike | None = None,
+    seed: "Integer | None" = None,
+    backtrack: bool = False,
+    timeout: float | None = 60.0,
+) -> Walk:
+    """Step to the unvisited neighbour with the fewest exits, until there is none.
+
+    `ties` chooses among equals: "first", "pohl", "roth", "random", or an array whose least value
+    wins. `order`, the piece's moves, chooses among those that still tie. With `backtrack=True` it
+    returns a complete walk, or raises `NoTourError` or `TimeoutError`.
+
+    >>> len(warnsdorff(8, "a1")), len(warnsdorff(7, "a2"))
+    (64, 30)
+    """
+    board, geometry = as_board(board), geometry_of(board)
+    first, watch = geometry.free_square(start, "start"), time_limit(timeout)
+    check_flag(backtrack, "backtrack")
+    orders = as_orders(geometry, None if order is None else [listed(order)], "order")
+    rule = _Rule(geometry, ties, orders, watch)
+    walker, padded = rule.walker(watch), rule.padded
+    places, exits = walker.walk(padded.place(first), as_seed(seed), backtrack)
+    if not len(places):
+        name = describe(geometry.shape, first)
+        raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
+    squares = np.empty((len(places), 2), np.int32)
+    for part in parts(places.shape, watch):
+        squares[part].T[:] = np.divmod(places[part] - padded.origin, padded.stride)
+    return Walk(board, squares, copied(exits, np.int32), walker.steps_back)
+
+
+def warnsdorff_lengths(
+    board: BoardLike,
+    starts: SquaresLike,
+    *,
+    ties: "str | ArrayLike" = "first",
+    orders: "Iterable[OrderLike] | ArrayLike | None" = None,
+    seed: "Integer | None" = None,
+    workers: int = 1,
+) -> NDArray[np.int64]:
+    """The squares that each walk reaches: one for each start, or `(len(orders), len(starts))`.
+
+    With "random" ties each walk draws its own numbers, so repeating a start gives more trials.
+
+    >>> warnsdorff_lengths(7, ["a1", "a2"]).tolist()
+    [49, 30]
+    """
+    geometry, threads, word = geometry_of(board), thread_count(workers), as_seed(seed)
+    rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"), unlimited)
+    rows, cols = geometry.as_free_squares(starts, "starts").reshape(-1, 2).T
+    places = rule.padded.origin + rows * rule.padded.stride + cols
+    check_storage(len(rule.orders) * len(places), "this table of lengths", "ask for fewer walks")
+    lengths = np.empty(len(rule.orders) * len(places), np.int64)
+    threads = min(threads, len(lengths))
+
+    def walk(share: int, watch: Watch) -> None:
+        first, stop = share * len(lengths) // threads, (share + 1) * len(lengths) // threads
+        rule.walker(watch).lengths(rule.orders, places, word, first, lengths[first:stop])
+
+    run_tasks(walk, range(threads), max(threads, 1), unlimited)
+    return lengths if orders is None else lengths.reshape(len(rule.orders), len(places))
