@@ -74,18 +74,10 @@ def balanced_holes(side, share=0.05, seed=0):
     for colour in (0, 1):
         places = np.flatnonzero(inner & ((rows + cols) % 2 == colour))
         mask.flat[rng.choice(places, round(share * side * side / 2), replace=False)] = True
-    return kf.Board.from_mask(mask)
+    return mask
 
 
-def drawn(name, side, radius=0.5):
-    """A shape that people draw, on an even side. Mirror symmetry keeps its colours balanced."""
-    y, x = np.abs(np.indices((side, side)) - (side - 1) / 2) / side
-    top = np.indices((side, side))[0] < side // 5
-    free = {
-        "disc": np.hypot(y, x) < radius,
-        "ring": (np.hypot(y, x) < radius) & (np.hypot(y, x) > 0.3),
-        "cross": np.minimum(y, x) < 0.15,
-        "letter H": (x > 0.3) | (y < 0.1),
-        "letter T": top | (x < 0.1),
-    }[name]
-    return kf.Board.from_mask(~free)
+def disc(side):
+    """Its mirror symmetry keeps the colours balanced."""
+    y, x = np.indices((side, side), sparse=True)
+    return np.hypot(y - (side - 1) / 2, x - (side - 1) / 2) >= side / 2

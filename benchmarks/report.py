@@ -1,102 +1,132 @@
-"""Run the suites, and rewrite docs/benchmarks.md and its charts: python -m benchmarks.report"""
+"""Rewrite the tables and the chart of docs/benchmarks.md from pytest-benchmark's JSON."""
 
-import importlib.metadata
+import argparse
 import json
 import re
-import subprocess
-import sys
-import tempfile
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
 
-ROOT = Path(__file__).parent.parent
-PAGE = ROOT / "docs" / "benchmarks.md"
-PACKAGES = ["knightfast", "numpy", "scipy", "igraph", "rustworkx", "networkx", "tcod"]
-PACKAGES += ["scikit-image", "w9-pathfinding", "ortools", "graphillion", "python-sat"]
+from .figures import duration, rounded
+
+PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
+FLOORS = Path(__file__).with_name("floors.json")
+FLOOR = 0.5  # of the ratio measured: under the noise, and above a kernel three times as slow
 
 
-def run_suites():
-    """pytest-benchmark's results, and pytest's exit status. A missed target is still reported."""
-    with tempfile.TemporaryDirectory() as folder:
-        results = Path(folder) / "results.json"
-        options = ["-q", "--benchmark-only", "--benchmark-quiet", f"--benchmark-json={results}"]
-        done = subprocess.run([sys.executable, "-m", "pytest", "benchmarks", *options], cwd=ROOT)
-        return json.loads(results.read_text("utf-8")), done.returncode
+class Pair(NamedTuple):
+    """Our time and a rival's, for one call."""
+
+    table: str
+    work: str
+    rival: str
+    ours: float
+    theirs: float
+    queries: int
+
+    def cells(self):
+        ours, theirs = self.ours / self.queries, self.theirs / self.queries
+        if self.rival == "W":
+            return self.work, duration(ours), "", "", f"{rounded(ours / self.theirs)} W"
+        result = f"{rounded(theirs / ours)}× as fast"
+        if ours > theirs:
+            result = f"{rounded(ours / theirs)}× its time"
+        return self.work, duration(ours), self.rival, duration(theirs), result
+
+
+def pairs(rows):
+    timed = [(x["group"], x["extra_info"], x["stats"]["min"]) for x in rows]
+    ours = {work: best for work, info, best in timed if info.get("solver") == "knightfast"}
+    return [
+        Pair(info["table"], work, info["solver"], ours[work], best, info["queries"])
+        for work, info, best in timed
+        if info.get("solver", "knightfast") != "knightfast" and work in ours
+    ]
+
+
+def markdown(columns, rows):
+    return "\n".join(f"| {' | '.join(line)} |" for line in [columns, ["---"] * len(columns), *rows])
+
+
+def speed_tables(every):
+    """Work that has a real rival is not shown in W as well."""
+    rivalled, tables = {x.work for x in every if x.rival != "W"}, defaultdict(list)
+    for pair in every:
+        if pair.rival != "W" or pair.work not in rivalled:
+            tables[pair.table].append(pair.cells())
+    columns = "Work", "knightfast", "Against", "Theirs", "Result"
+    return {name: markdown(columns, rows) for name, rows in tables.items()}
+
+
+def other_tables(rows):
+    memory, delays = [], defaultdict(list)
+    for group, info in ((x["group"], x["extra_info"]) for x in rows):
+        if info.get("table") == "memory":
+            memory.append((info["job"], rounded(info["bytes_a_square"])))
+        elif info.get("table") == "stopping":
+            delays[group].append((info["delay"], info["job"]))
+    worst = [(name, str(len(x)), duration(max(x)[0]), max(x)[1]) for name, x in delays.items()]
+    return {
+        "memory": markdown(["Work on 1000×1000", "Bytes a square"], memory),
+        "stopping": markdown(["Stopped by", "Jobs", "Longest delay", "In"], worst),
+    }
 
 
 def machine(results):
     info = results["machine_info"]
-    installed = {
-        each.name.replace("_", "-").lower(): each.version
-        for each in importlib.metadata.distributions()
-    }
-    versions = ", ".join(f"{name} {installed[name]}" for name in PACKAGES if name in installed)
+    versions = ", ".join(f"{name} {version}" for name, version in info["versions"].items())
     return (
         f"Measured on {results['datetime'][:10]}: {info['cpu'].get('brand_raw', 'a processor')}, "
         f"{info['cpu']['count']} cores, {info['system']} {info['machine']}, "
-        f"Python {info['python_version']} ({info['python_compiler']}).\nVersions: {versions}."
+        f"Python {info['python_version']}.\nVersions: {versions}."
     )
 
 
-def markdown(rows):
-    columns = list(max((row["cells"] for row in rows), key=len))
-    columns = [name for name in columns if any(row["cells"].get(name) for row in rows)]
-    lines = [columns, ["---"] * len(columns)]
-    lines += [[row["cells"].get(name, "") for name in columns] for row in rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def chart(name, height, draw, rows):
-    figure = Figure(figsize=(7.5, height), layout="constrained")
-    ax = figure.add_subplot()
+def draw_peers(every, path):
+    shown = [x for x in every if x.table in ("paths", "costs") and x.rival != "W"]
+    figure = Figure(figsize=(7.5, 1 + 0.22 * len(shown)), layout="constrained")
+    ax, ratios = figure.add_subplot(), [x.theirs / x.ours for x in shown]
+    labels = [f"{x.work}: {x.rival}".replace("`", "") for x in shown]
+    bars = ax.barh(labels, [ratio - 1 for ratio in ratios], left=1, color="#1e3a8a")
+    ax.bar_label(bars, [rounded(ratio) + "×" for ratio in ratios], padding=3, size=8)
+    ax.set(xscale="log", xlabel="times as fast as the peer", xlim=(1, 3 * max(ratios, default=1)))
     ax.spines[["top", "right"]].set_visible(False)
-    draw(ax, rows)
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        figure.savefig(PAGE.parent / "images" / name, metadata={"Date": None, "Creator": None})
-
-
-def draw_peers(ax, rows):
-    labels = ["{Work}: {Against}".format(**row["cells"]).replace("`", "") for row in rows]
-    ratios = [row["value"] for row in rows]
-    colours = ["#1e3a8a" if ratio >= 1 else "#dc2626" for ratio in ratios]
-    bars = ax.barh(labels, [ratio - 1 for ratio in ratios], left=1, color=colours)
-    ax.bar_label(bars, [row["cells"]["Result"].split()[0] for row in rows], padding=3, size=8)
-    ax.set(xscale="log", xlabel="times as fast as the peer")
-    ax.set_xlim(min(*ratios, 1) / 4, 5 * max(ratios))
     ax.tick_params(labelsize=8)
     ax.invert_yaxis()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "peers"}):
+        figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def draw_growth(ax, rows):
-    lines = defaultdict(dict)
-    for row in rows:
-        lines[row["cells"]["Work"]][int(row["cells"]["Side"])] = row["value"]
-    for name, points in lines.items():
-        ax.loglog(list(points), list(points.values()), "o-", label=name)
-    ax.set(xlabel="side of the board", ylabel="nanoseconds a square")
-    ax.legend(frameon=False)
+def set_floors(every):
+    floors = json.loads(FLOORS.read_text("utf-8"))
+    for pair in every:
+        floor = float(f"{FLOOR * pair.theirs / pair.ours:.2g}")
+        floors.setdefault(pair.work, {})[pair.rival] = floor
+    FLOORS.write_text(json.dumps(floors, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 def main():
-    results, status = run_suites()
-    tables = defaultdict(list)
-    for benchmark in results["benchmarks"]:
-        for row in benchmark["extra_info"]["rows"]:
-            tables[row["table"]].append(row)
-    chart("peers.svg", 1 + 0.22 * len(tables["peers"]), draw_peers, tables["peers"])
-    chart("growth.svg", 3.5, draw_growth, tables.pop("growth"))
-    parts = {"machine": machine(results)} | {name: markdown(rows) for name, rows in tables.items()}
+    parser = argparse.ArgumentParser("python -m benchmarks.report", description=__doc__)
+    parser.add_argument("results", type=Path, help="written by --benchmark-json")
+    parser.add_argument("--floors", action="store_true", help="set the floors instead")
+    arguments = parser.parse_args()
+    results = json.loads(arguments.results.read_text("utf-8"))
+    every = pairs(results["benchmarks"])
+    if arguments.floors:
+        return set_floors(every)
+    draw_peers(every, PAGE.parent / "images" / "peers.svg")
+    parts = speed_tables(every) | other_tables(results["benchmarks"])
+    parts["machine"] = machine(results)
 
     def fill(match):
         return f"<!-- {match[1]} -->\n{parts.get(match[1], 'Not measured.')}\n<!-- end -->"
 
     page = re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", fill, PAGE.read_text("utf-8"), flags=re.S)
     PAGE.write_text(page, "utf-8")
-    return status
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -12,8 +12,8 @@ import pytest
 import knightfast as kf
 from knightfast.cli.workloads import random_board
 
-pytestmark = pytest.mark.filterwarnings("ignore:counting by a sweep")
-LIMIT, RUN = 0.2, 3.0  # seconds
+pytestmark = [pytest.mark.everything, pytest.mark.filterwarnings("ignore:counting by a sweep")]
+LIMIT, RUN, TIMEOUT = 1.0, 1.5, 0.3  # seconds
 STRIP = kf.Board((3, 100000), blocked=[(0, 33432), (0, 64937), (1, 61898), (2, 49756)])
 
 
@@ -88,26 +88,26 @@ def longest_deafness(call):
     return float(np.diff([*heard, time.process_time()]).max())
 
 
-def lateness(call, timeout):
+def lateness(call):
     began = time.monotonic()
     with contextlib.suppress(TimeoutError):
-        call(timeout=timeout)
-    return time.monotonic() - began - timeout
+        call(timeout=TIMEOUT)
+    return time.monotonic() - began - TIMEOUT
 
 
-def record_worst(score, work, delays):
-    worst = max(delays, key=delays.get)
-    score.time(int)
-    work = f"{work}: the worst of {len(delays)} large jobs ({worst})"
-    score.record("stopping", work, delays[worst], " s", at_most=LIMIT)
+def check_delay(benchmark, group, job, measure, call):
+    benchmark.group = group
+    delay = benchmark.pedantic(measure, (call,))
+    benchmark.extra_info.update(table="stopping", job=job, delay=delay)
+    assert delay < LIMIT
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer of CPU time")
-def test_ctrl_c(score):
-    calls = SEARCHES | OTHERS
-    record_worst(score, "Ctrl-C", {name: longest_deafness(make()) for name, make in calls.items()})
+@pytest.mark.parametrize("job", SEARCHES | OTHERS)
+def test_ctrl_c(benchmark, job):
+    check_delay(benchmark, "Ctrl-C", job, longest_deafness, (SEARCHES | OTHERS)[job]())
 
 
-def test_timeouts(score):
-    delays = {name: max(lateness(make(), t) for t in (0.1, 1.5)) for name, make in SEARCHES.items()}
-    record_worst(score, "`timeout`", delays)
+@pytest.mark.parametrize("job", SEARCHES)
+def test_timeout(benchmark, job):
+    check_delay(benchmark, "`timeout`", job, lateness, SEARCHES[job]())

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from .peers import MOVES
+from .peers.graphs import MOVES
 
 TAKEN = 96
 

@@ -1,0 +1,147 @@
+"""Tours: walked, constructed, searched for and counted."""
+
+from functools import partial
+from itertools import permutations
+
+import numpy as np
+
+import knightfast as kf
+from knightfast.cli.workloads import random_board, warnsdorff_race
+from knightfast.tours.construct import forget_ends
+from tests import known
+
+from .. import boards, tuned
+from ..peers import tours as peers
+from ..peers.graphs import MOVES
+from .comparison import US, W, compare, for_each
+
+PYTHON, FILL, SAT = ["reference", "tuned Python"], ["the fill"], ["CP-SAT"]
+
+
+@compare("loops", "Warnsdorff's rule, 300×300", PYTHON, 300, quick=2, answer=np.ndarray.tolist)
+def warnsdorff(solver, side):
+    ours, readable = warnsdorff_race(side)
+    return {US: ours, "reference": readable}.get(solver, partial(tuned.warnsdorff, side))
+
+
+@compare("loops", "The bare rule on 8×8, from 64 starts with 40,320 orders", [W], once=(US,))
+def census(_):
+    orders, starts = np.array(list(permutations(MOVES))), list(np.ndindex(8, 8))
+    return partial(kf.study.warnsdorff_lengths, 8, starts, orders=orders)
+
+
+@compare("more", "The bare rule on 30×30, from every start", [W], quick=1)
+def bare_rule(_):
+    return partial(kf.study.warnsdorff_lengths, 30, list(np.ndindex(30, 30)))
+
+
+@compare("large", "4×10000000", FILL, (4, 10**7), {})
+@compare("large", "10001×10001", FILL, (10001, 10001), {})
+@compare(
+    "large",
+    "4000×4000, with given ends",
+    FILL,
+    (4000, 4000),
+    {"start": (1234, 2777), "end": (3500, 20)},
+    quick=1,
+)
+def constructed(solver, shape, ends):
+    def construct():
+        forget_ends()
+        return kf.tour(shape, **ends).grid
+
+    return construct if solver == US else lambda: np.empty(shape, np.int32).fill(1)
+
+
+def from_mask(mask, piece="knight", **options):
+    def solve():
+        forget_ends()
+        return kf.tour(kf.Board.from_mask(mask, piece=piece), **options).grid
+
+    return solve
+
+
+@compare("search", "Closed, 1000×1000, 5% holes", [W], 1000, quick=1)
+@compare("search", "Closed, 50×50, 5% holes", SAT, 50, once=SAT)
+def holes(solver, side):
+    mask = boards.balanced_holes(side)
+    return from_mask(mask, closed=True) if solver == US else peers.cp_sat(kf.Board.from_mask(mask))
+
+
+@compare("search", "Closed, a disc 3000 across", [W])
+def disc(_):
+    return from_mask(boards.disc(3000), closed=True)
+
+
+@compare("search", "A half-turn, 1000×1000", [W], 1000, {"closed": True, "symmetry": "half-turn"})
+@compare("search", "Seeded, 1000×1000", [W], 1000, {"seed": 1}, quick=1)
+@compare(
+    "search", "Closed, 300×300, the zebra", [W], 300, {"piece": "zebra", "closed": True}, quick=1
+)
+def empty(_, side, options):
+    return from_mask(np.zeros((side, side), bool), **options)
+
+
+@compare("search", "Longest closed tour, 500×500, 30% holes", [W], 500, quick=1)
+@compare("search", "Longest closed tour, 20×20, 30% holes", SAT, 20)
+def longest(solver, side):
+    board = random_board(side, 0.3)
+    if solver == US:
+        return lambda: kf.longest_tour(board, closed=True).tour.grid
+    return peers.cp_sat(board, longest=True)
+
+
+@compare(
+    "search",
+    "A puzzle, 6×6 to 30×30 (the mean of 15)",
+    [W, *SAT],
+    quick=1,
+    queries=15,
+    answer=list,
+    once=SAT,
+)
+def puzzles(solver):
+    grids = [np.array(puzzle["clues"]) for puzzle in known.PUZZLES[::4]]
+    if solver == US:
+        return lambda: [kf.has_tour(clues.shape, clues=clues) for clues in grids]
+    models = [peers.cp_sat_puzzle(clues) for clues in grids]
+    return lambda: [solve() for solve in models]
+
+
+@compare(
+    "weakest",
+    "Open tours by long leapers on tight boards (the mean of 2)",
+    [W],
+    queries=2,
+    once=(US,),
+)
+def long_leapers(_):
+    def decide(case):
+        board = kf.Board(case["shape"], blocked=case["blocked"], piece=case["piece"])
+        ends = {name: case[name] for name in ("start", "end", "closed")}
+        assert kf.has_tour(board, **ends) == case["tour"]
+
+    return for_each(decide, [(case,) for case in known.HARD if case["piece"] != [1, 2]])
+
+
+@compare("counting", "Open tours of 7×7", [W], (7, 7), False, once=(US,))
+@compare("counting", "Closed tours of 8×8", [W], (8, 8), True, once=(US,))
+@compare(
+    "counting",
+    "Closed tours of 5×12",
+    [W, "Graphillion"],
+    (5, 12),
+    True,
+    quick=1,
+    answer=int,
+    once=("Graphillion",),
+)
+def counting(solver, shape, closed):
+    [published] = [x for x in known.COUNTS if (*x["shape"], x["closed"]) == (*shape, closed)]
+
+    def count():
+        found = kf.count_tours(shape, closed=closed)
+        assert found == published["count"]
+        return found
+
+    return count if solver == US else peers.graphillion(kf.Board(shape))
