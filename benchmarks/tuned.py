@@ -5,6 +5,8 @@
 
 import numpy as np
 
+from knightfast.reference.astar import knight_distance
+
 from .peers.graphs import MOVES
 
 TAKEN = 96
@@ -43,45 +45,48 @@ def warnsdorff(side):
 
 
 def astar(board):
-    """A function from two connected squares to a shortest path. Its board is made beforehand."""
+    """A function from two connected squares to a shortest path, by the kernel's method of detours.
+
+    Its board is made beforehand.
+    """
     stride = board.shape[1] + 4
     moves = [(dr * stride + dc, dr, dc) for dr, dc in MOVES]
-    unreached = _padded(np.where(board.blocked, -1, 1 << 29), -1).tolist()
+    free = bytes(_padded(~board.blocked, False))
 
     def find(start, goal):
-        costs = unreached.copy()  # a blocked square's is too low to improve on
+        unseen, came_by = bytearray(free), {}
         source, target = ((row + 2) * stride + col + 2 for row, col in (start, goal))
-        goal_row, goal_col = divmod(target, stride)
-        costs[source] = 0
-        stacks = [[], [], []]  # for the estimates f, f + 1 and f + 2, by their remainder
-        now, stack = None, [(source, 0)]
+        y, x = start[0] - goal[0], start[1] - goal[1]
+        unseen[source], now, later = 0, [(source, y, x, knight_distance(abs(y), abs(x)))], []
         while True:
-            while not stack:
-                now = min(f for f in range(now, now + 3) if stacks[f % 3])
-                stack = stacks[now % 3]
-            square, cost = stack.pop()
-            if square == target:
+            if not now:
+                now, later = later, now
+            square, y, x, bound = now.pop()
+            if bound == 0:
                 break
-            if costs[square] != cost:
-                continue
-            cost += 1
-            row, col = divmod(square, stride)
-            row, col = row - goal_row, col - goal_col
+            detours, bound = bound < 0, 1 - bound if bound < 0 else bound - 1
+            waits, least, nearest = False, 1 << 60, -1
             for step, dr, dc in moves:
-                if costs[square + step] > cost:
-                    costs[square + step] = cost
-                    x, y = abs(row + dr), abs(col + dc)
-                    both = x + y
-                    bound = max(((x if x > y else y) + 1) >> 1, (both + 2) // 3)
-                    bound += (bound + both) & 1
-                    if both <= 4:
-                        bound = 3 if both == 1 else 4 if x == y == 2 else bound
-                    stacks[(cost + bound) % 3].append((square + step, cost))
-                    if cost == 1:
-                        now = min(now or cost + bound, cost + bound)
+                if not unseen[square + step]:
+                    continue
+                if not detours:
+                    down, across = abs(y + dr), abs(x + dc)
+                    if (down > 2 * bound or across > 2 * bound or down + across > 3 * bound) or (
+                        bound < 3 and knight_distance(down, across) > bound
+                    ):
+                        waits = True
+                        continue
+                unseen[square + step], came_by[square + step] = 0, square
+                if y * dr + x * dc < least:
+                    least, nearest = y * dr + x * dc, len(now)
+                now.append((square + step, y + dr, x + dc, bound))
+            if waits:
+                later.append((square, y, x, -1 - bound))
+            if nearest >= 0:
+                now[nearest], now[-1] = now[-1], now[nearest]
         path = [target]
-        for cost in range(costs[target] - 1, -1, -1):
-            path.append(next(path[-1] + x for x, _, _ in moves if costs[path[-1] + x] == cost))
+        while path[-1] != source:
+            path.append(came_by[path[-1]])
         return np.column_stack(np.divmod(path[::-1], stride)) - 2
 
     return find

@@ -86,15 +86,15 @@ class Board(Drawable):
         cells = np.asarray(blocked)
         if cells.ndim != 2:
             raise ValueError(f"blocked must be a 2-D array, not one of shape {cells.shape}")
-        board = cls(cells.shape, piece=piece)
+        shape, leaper = cells.shape if cells.size else _as_shape(cells.shape), as_piece(piece)
         check_storage(cells.size, *_TOO_LARGE_TO_BLOCK)
-        if cells.dtype.kind in "SUT" or (
-            cells.dtype == object and any(type(cell) is str for cell in cells.flat)
-        ):
+        kind = cells.dtype.kind
+        if kind in "SUT" or (kind == "O" and any(type(cell) is str for cell in cells.flat)):
             raise TypeError("blocked must hold numbers or booleans; for text, use Board.from_text")
         # A boolean view of other bytes may hold any value, and the kernels need 0 or 1.
-        values = cells.view(np.uint8) if cells.dtype == np.bool_ else cells
-        board._geometry = Geometry(board.shape, board._geometry.piece, copied(values, np.bool_))
+        values = cells.view(np.uint8) if kind == "b" else cells
+        board = object.__new__(cls)
+        board._geometry = Geometry(shape, leaper, copied(values, np.bool_))
         return board
 
     @classmethod

@@ -36,6 +36,7 @@ WALL = kf.Board(100, blocked=[(row, col) for row in range(95) for col in (50, 51
         ("loops", lambda: kf.tour(kf.Board(40, piece="zebra"))),
         ("sectors", lambda: kf.tour(30, closed=True, symmetry="half-turn")),
         ("renumbering", lambda: kf.tour(30, clues={"d4": 100})),
+        ("puzzle", lambda: kf.tour(5, clues=kf.tour(5).grid | np.eye(5, dtype=int) * -1)),
         ("exact", lambda: kf.tour(8, clues={"g7": 47, "b2": 57})),
         ("backtracking", lambda: next(kf.all_tours(5))),
         ("local search", lambda: kf.longest_tour(7, closed=True).tour),

@@ -222,7 +222,7 @@ def kernel_calls():
         "exact": partial(exact().run, 1, 1),
         "turn": partial(loop.impose_symmetry, graph.image(np.flip, unlimited)),
         "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int32)),
-        "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6),
+        "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6, None),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
         "repair": partial(

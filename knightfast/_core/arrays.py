@@ -56,6 +56,12 @@ def equal(one: NDArray[Any], other: NDArray[Any]) -> bool:
     return one.shape == other.shape and all((one[x] == other[x]).all() for x in parts(one.shape))
 
 
+def true_cells(array: NDArray[np.bool_], watch: Watch) -> int:
+    if array.size <= PART_SIZE:
+        return int(np.count_nonzero(array))
+    return sum([true_cells(array[part], watch) for part in parts(array.shape, watch)])
+
+
 def largest(array: NDArray[np.integer]) -> int:
     return max(int(array[part].max()) for part in parts(array.shape)) if array.size else 0
 

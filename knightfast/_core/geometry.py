@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import copied, parts, where
+from .arrays import copied, parts, true_cells, where
 from .pieces import Piece, moves_on
 from .squares import Shape, Square, as_square, as_squares, as_typed, item_name
 from .stopping import Watch, paced, unlimited
@@ -31,9 +31,9 @@ class Geometry:
         self.mask: NDArray[np.bool_] | None = None  # true where blocked; None if nothing is
         self.searches: Any = None  # what the path searches keep between queries
         if mask is not None:
-            self.free -= sum(int(np.count_nonzero(mask[x])) for x in parts(mask.shape, watch))
+            self.free -= true_cells(mask, watch)
             if self.free < mask.size:
-                mask.flags.writeable = False
+                mask.setflags(write=False)
                 self.mask = mask
 
     @property

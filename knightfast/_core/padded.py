@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .._kernels.common.links import links
 from .arrays import parts
 from .geometry import Geometry
-from .pieces import eight_moves
+from .pieces import eight_moves, reach_on
 from .squares import Square, describe
 from .stopping import Watch
 
@@ -26,7 +26,7 @@ class Padded:
         self.geometry, self.watch = geometry, watch
         rows, cols = self.shape = geometry.shape
         self.moves = eight_moves(geometry.piece, self.shape)
-        above, beside = map(max, zip(*self.moves, strict=True))
+        above, beside = reach_on(geometry.piece, self.shape)
         self.size = geometry.free
         self.stride: int = cols + beside
         self.origin: int = above * self.stride + beside

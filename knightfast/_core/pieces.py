@@ -92,3 +92,10 @@ def eight_moves(piece: Piece, shape: tuple[int, int] | None) -> tuple[Move, ...]
     moves = moves_on(piece, shape)
     half = len(moves) // 2
     return moves[:half] + ((0, 0),) * (8 - len(moves)) + moves[half:]
+
+
+@lru_cache(maxsize=256)
+def reach_on(piece: Piece, shape: tuple[int, int] | None) -> Move:
+    """The most rows, and the most columns, that a move crosses."""
+    moves = moves_on(piece, shape)
+    return max((dr for dr, _ in moves), default=0), max((dc for _, dc in moves), default=0)

@@ -66,6 +66,7 @@ def as_typed(given: object, square: Square) -> str:
     return show(str(given)) if isinstance(given, str) else pair_text(square)
 
 
+@lru_cache(1024)
 def _parse_name(shape: Shape | None, text: str, name: str) -> Square:
     if shape is None:
         raise ValueError(f"{name} {show(text)}: a board with no edges has no names; use (row, col)")

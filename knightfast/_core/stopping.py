@@ -23,7 +23,7 @@ Advance: TypeAlias = Callable[[int], object]
 """It hears how many more units of a job are done."""
 
 Task = TypeVar("Task")
-_PACE, _COLLECTIONS = 4096, (list, tuple, set, frozenset, dict)
+_PACE, _COLLECTIONS = 4096, {list, tuple, set, frozenset, dict, type({}.items())}
 
 ProgressBar: TypeAlias = Callable[[str, int | None], AbstractContextManager[Advance]]
 """Given a job's unit and its total, if known, it shows the job's progress."""
@@ -33,6 +33,7 @@ progress: ContextVar[ProgressBar] = ContextVar("progress", default=lambda *_: nu
 
 log = logging.getLogger("knightfast")
 """At DEBUG, it hears of each reduction, each engine that is tried, and its outcome."""
+is_logging = log.isEnabledFor  # a call that would take a short cut goes the long way, to be heard
 
 
 def unlimited() -> None:

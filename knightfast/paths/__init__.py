@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from logging import DEBUG
 from math import prod
 
 import numpy as np
@@ -11,11 +12,10 @@ from .._core.arguments import Integer, check_choice, check_flag, is_integer, sho
 from .._core.arrays import parts
 from .._core.geometry import Geometry
 from .._core.squares import SquareLike, SquaresLike, as_pairs
-from .._core.stopping import thread_count
-from .._core.stopping import unlimited as unlimited
-from .._kernels.paths.formula import plain_distance
+from .._core.stopping import is_logging, thread_count
+from .._kernels.paths.formula import at_once
 from ..board import BoardLike, as_board, board_of, geometry_of
-from ..errors import check_storage
+from ..errors import MAX_PATH_MOVES, check_storage
 from . import batches, engines, listing, nearby, solving
 from .costs import CostQuery
 from .ends import as_ends, no_path
@@ -38,7 +38,8 @@ def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
     >>> distance(8, "a1", "b2"), distance(None, (0, 0), (-1, -1))
     (4, 2)
     """
-    if (moves := plain_distance(board, start, goal)) >= 0:
+    moves: int | None = at_once(board, start, goal, 0)
+    if moves is not None and not is_logging(DEBUG):
         return moves
     geometry = geometry_of(board)
     ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
@@ -66,10 +67,14 @@ def shortest_path(
     >>> shortest_path(8, "b1", "c3").names()
     ['b1', 'c3']
     """
+    is_default = method is heuristic is _AUTO and trace is False
+    squares = at_once(board, start, goal, MAX_PATH_MOVES) if is_default else None
+    if squares is not None and not is_logging(DEBUG):
+        return ShortestPath(as_board(board), squares, 0, None, None, "formula")
     geometry = geometry_of(board)
     starts, goals = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
     query = Query(geometry, starts, goals)
-    if not (method is heuristic is _AUTO and trace is False):
+    if not is_default:
         query.strategy = _strategy(method, heuristic, trace)
         query.traces = bool(trace) and query.strategy is not QUICKEST
     if isinstance(squares := solving.solve(query), int):
@@ -159,6 +164,9 @@ def _measure(
 ) -> NDArray[np.int64]:
     sources, targets = np.broadcast_arrays(starts, goals)
     moves = np.empty((*shape, 1), np.int64)
+    whole = batches.Batch(geometry, sources, targets, moves[..., 0], threads, solving.distance)
+    if engines.run(engines.TABLES, whole):
+        return whole.moves
     for part in parts(shape, size=0 if knight_formula_holds(geometry) else 1 << 18):
         pairs = sources[part].reshape(-1, 2), targets[part].reshape(-1, 2)
         batch = batches.Batch(geometry, *pairs, moves[part].reshape(-1), threads, solving.distance)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import PART_SIZE
 from .._core.geometry import Geometry
 from .._core.squares import Square
 from .._core.stopping import Watch, run_tasks, unlimited
@@ -16,13 +18,16 @@ from .formulas import suits_the_formula
 from .query import NO_PATH, UNDECIDED, Query
 
 _GROUP = 4  # pairs with one start or one goal, from which a map is considered
-_SAMPLE = 3  # pairs that are answered first, to see what one costs
+_LEAST_ROW = 64  # of a table; shorter ones go into a list, which finds repeated rows too
+_SAMPLE = 5  # pairs that are answered first, to see what one costs
 _A_SEARCH, _A_FORMULA = 100, 10_000  # what a pair costs at least, in squares of a map
+_A_MAP = 2000  # and what a map costs, beside its squares
+_GOLDEN = 0.618034  # its multiples fall into no pattern that a batch may have
 
 
 @dataclass(slots=True)
 class Batch:
-    """Of bounded size."""
+    """A list of pairs, of bounded size; but `by_table` takes any number, on any axes."""
 
     geometry: Geometry
     starts: NDArray[np.int64]
@@ -59,7 +64,8 @@ def by_formula(batch: Batch) -> bool:
 
 
 def by_lattice(batch: Batch) -> None:
-    if batch.geometry.piece.b <= MAX_SIDE:  # a longer leap may overflow
+    piece = batch.geometry.piece
+    if piece.a + 1 != piece.b <= MAX_SIDE:  # a longer leap may overflow
         dr, dc = (batch.goals - batch.starts).T
         batch.moves[:] = np.where(
             leapers.in_reach(batch.geometry.piece, dr, dc), UNDECIDED, NO_PATH
@@ -92,37 +98,75 @@ def by_pairs(batch: Batch) -> bool:
     return _in_shares(batch, _one_by_one)
 
 
+def _pairs_a_map(batch: Batch, among: NDArray[np.intp] | range) -> int:
+    """How many pairs take as long as one map, going by a sample of those at some flat indices."""
+    assert batch.geometry.shape is not None
+    some = [among[int(k * _GOLDEN % 1 * len(among))] for k in range(1, 1 + _SAMPLE)]
+    at = np.unravel_index(np.unique(some), batch.moves.shape)
+    moves = np.full(len(at[0]), UNDECIDED, np.int64)
+    sample = replace(batch, starts=batch.starts[at], goals=batch.goals[at], moves=moves)
+    by_lattice(sample)
+    a_pair = _A_SEARCH + _one_by_one(sample, unlimited) // len(moves)
+    batch.moves[at] = moves
+    return max(_GROUP, (_A_MAP + prod(batch.geometry.shape)) // a_pair)
+
+
+def _map(
+    geometry: Geometry, end: NDArray[np.int64], backward: bool, watch: Watch
+) -> NDArray[np.int32]:
+    draw = search.map_by_tiles if search.suits_tiles(geometry) else search.map_by_squares
+    square = end.item(0), end.item(1)
+    return draw(Query(geometry, square, square, watch=watch), backward)
+
+
+def by_table(batch: Batch) -> bool | None:
+    """Where broadcasting repeats each start, or each goal, enough to pay for its map."""
+    geometry, ends, moves = batch.geometry, (batch.starts, batch.goals), batch.moves
+    assert geometry.shape is not None
+    repeated = [[k for k, step in enumerate(x.strides[:-1]) if step == 0] for x in ends]
+    repeats = [prod(moves.shape[k] for k in axes) for axes in repeated]
+    backward = repeats[1] > repeats[0]
+    if not (moves.size and _LEAST_ROW <= max(repeats) <= PART_SIZE):
+        return None
+    if max(repeats) < _pairs_a_map(batch, range(moves.size)):
+        return None
+    axes, cols = repeated[backward], geometry.shape[1]
+    last = range(moves.ndim - len(axes), moves.ndim)
+    centres, others, rows = (
+        np.moveaxis(x, axes, last) for x in (ends[backward], ends[not backward], moves)
+    )
+    outer, first = rows.shape[: last.start], (0,) * len(axes)
+    is_shared = not any(others.strides[: last.start])  # by every row, as in a table of all pairs
+    shared = others[(0,) * len(outer)] @ (cols, 1)
+
+    def answer(row: tuple[int, ...], watch: Watch) -> None:
+        distances = _map(geometry, centres[row + first], backward, watch)
+        rows[row] = distances.take(shared if is_shared else others[row] @ (cols, 1))
+        watch()
+
+    run_tasks(answer, np.ndindex(outer), batch.threads, unlimited)
+    return True
+
+
 def by_maps(batch: Batch) -> None:
-    """Answer the pairs that share a start, or a goal, with enough others to pay for its map."""
+    """Likewise, for the pairs of a list that share a start or a goal."""
     geometry, ends = batch.geometry, (batch.starts, batch.goals)
     if len(batch.moves) < _GROUP:
         return
     assert geometry.shape is not None
-    area, undecided = (
-        geometry.shape[0] * geometry.shape[1],
-        np.flatnonzero(batch.moves == UNDECIDED),
-    )
-    keys = [x[undecided, 0] * geometry.shape[1] + x[undecided, 1] for x in ends]
+    undecided = np.flatnonzero(batch.moves == UNDECIDED)
+    places = [x[:, 0] * geometry.shape[1] + x[:, 1] for x in ends]
+    keys = [x[undecided].astype(np.min_scalar_type(prod(geometry.shape))) for x in places]
     backward = len(np.unique(keys[1])) < len(np.unique(keys[0]))
     order = keys[backward].argsort(kind="stable")
     _, firsts, sizes = np.unique(keys[backward][order], return_index=True, return_counts=True)
     shared = undecided[order[np.repeat(sizes >= _GROUP, sizes)]]
-    if not len(shared):
-        return
-    some = shared[(2 * np.arange(_SAMPLE) + 1) * len(shared) // (2 * _SAMPLE)]
-    a_pair = _A_SEARCH + _one_by_one(sample := batch[some], unlimited) // _SAMPLE
-    batch.moves[some] = sample.moves
-    draw = search.map_by_tiles if search.suits_tiles(geometry) else search.map_by_squares
 
     def answer(group: int, watch: Watch) -> None:
         pairs = undecided[order[firsts[group] : firsts[group] + sizes[group]]]
-        centre = tuple(ends[backward][pairs[0]].tolist())
-        distances = draw(Query(geometry, centre, centre, watch=watch), backward)
-        batch.moves[pairs] = distances[tuple(ends[not backward][pairs].T)]
+        distances = _map(geometry, ends[backward][pairs[0]], backward, watch)
+        batch.moves[pairs] = distances.take(places[not backward][pairs])
 
-    run_tasks(
-        answer,
-        np.flatnonzero(sizes >= max(_GROUP, area // a_pair)).tolist(),
-        batch.threads,
-        unlimited,
-    )
+    if len(shared):
+        groups = np.flatnonzero(sizes >= _pairs_a_map(batch, shared))
+        run_tasks(answer, groups.tolist(), batch.threads, unlimited)

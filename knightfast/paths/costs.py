@@ -1,5 +1,6 @@
 """Searches on a terrain: which kernel its costs allow, and the threads' workspaces."""
 
+import os
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 from .._core.arrays import parts
 from .._core.geometry import Geometry
 from .._core.links import links_of
-from .._core.pieces import eight_moves
+from .._core.pieces import KNIGHT, eight_moves
+from .._kernels.paths import cells
 from .._kernels.paths import costs as kernel
 from .._kernels.paths.buckets import MOST_COST as MOST_SMALL_COST
 from .._kernels.paths.buckets import BucketSearcher
@@ -17,6 +19,9 @@ from .ends import Ends
 from .query import UNDECIDED, Found, Query
 
 MOST_COST = 1e290  # so that no total overflows
+BY_AVX2 = cells.HAS_AVX2 and os.environ.get("KNIGHTFAST_PORTABLE") != "1"
+_LEAST_SIDE = 24  # of a board that fills enough of a cell
+_MOST_CROSSING = 200_000  # a typical cost times the longer side, past which 16 bits seldom do
 _Searcher = BucketSearcher | kernel.CostSearcher
 
 
@@ -34,6 +39,7 @@ class CostSearches:
     def __init__(self, geometry: Geometry, costs: NDArray[np.float64]) -> None:
         self.geometry, self.costs = geometry, costs
         self.pools: tuple[list[_Searcher], list[_Searcher]] = [], []  # the calendar, the buckets
+        self.cells_gave_up = False  # they would most likely do so again
 
     @cached_property
     def survey(self) -> Survey:
@@ -46,6 +52,11 @@ class CostSearches:
         return Survey(
             links_of(self.geometry), least, typical / len(sample), whole, small if fits else None
         )
+
+    @cached_property
+    def tolls(self) -> NDArray[np.uint16]:
+        assert self.survey.small is not None
+        return cells.lay_out(self.survey.small, self.survey.links, *self.costs.shape)
 
     def new_searcher(self, by_buckets: bool) -> _Searcher:
         links, least, typical, whole, small = self.survey
@@ -93,6 +104,21 @@ def by_buckets(query: CostQuery) -> Found | None:
 
 def by_calendar(query: CostQuery) -> Found:
     return _find(query, buckets=False)
+
+
+def suits_cells(query: CostQuery) -> bool:
+    searches, survey = query.searches, query.survey
+    narrow, wide = sorted(searches.costs.shape)
+    is_quick = narrow >= _LEAST_SIDE and survey.typical * wide <= _MOST_CROSSING
+    is_able = BY_AVX2 and survey.small is not None and query.geometry.piece == KNIGHT
+    return is_able and is_quick and not searches.cells_gave_up
+
+
+def map_by_cells(query: CostQuery) -> NDArray[np.float64] | None:
+    searches = query.searches
+    found = cells.Cells(searches.tolls).cost_map(query.starts, searches.costs.shape[1])
+    searches.cells_gave_up = found is None
+    return found
 
 
 def map_by_buckets(query: CostQuery) -> NDArray[np.float64] | None:

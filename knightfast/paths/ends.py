@@ -1,6 +1,6 @@
 """The starts or the goals of a query: one square, or several, of which the nearest is meant."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,9 @@ def _in_order(squares: NDArray[np.int64]) -> bool:
     return True
 
 
-def as_ends(geometry: Geometry, given: object, name: str) -> Ends:
-    if (type(given) is tuple and given and type(given[0]) is int) or is_one_square(given):
+def as_ends(geometry: Geometry, given: Any, name: str) -> Ends:
+    kind = type(given)
+    if kind is str or (kind is tuple and given and type(given[0]) is int) or is_one_square(given):
         return geometry.free_square(given, name)
     squares = geometry.as_free_squares(given, name).reshape(-1, 2)
     if not len(squares):

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.stopping import log
+from .._core.stopping import is_logging, log
 from . import batches, costs, formulas, search
 from .formulas import knight_formula_holds
 from .query import QUICKEST, Found, Query, Strategy
@@ -60,6 +60,13 @@ MAPS: tuple[Engine[NDArray[np.int32]], ...] = (
     Engine("tiles", search.map_by_tiles, lambda x: search.suits_tiles(x.geometry)),
     Engine("bfs", search.map_by_squares),
 )
+TABLES: tuple[Engine[bool], ...] = (  # of pairs, as they were broadcast
+    Engine(
+        "table",
+        batches.by_table,
+        lambda batch: is_stored(batch.geometry) and not knight_formula_holds(batch.geometry),
+    ),
+)
 BATCHES: tuple[Engine[bool], ...] = (
     Engine("formula", batches.by_formula, lambda batch: knight_formula_holds(batch.geometry)),
     Engine("lattice", batches.by_lattice, lambda batch: is_stored(batch.geometry)),
@@ -73,6 +80,7 @@ CHEAPEST_PATHS: tuple[Engine[Found], ...] = (
     Engine("calendar", costs.by_calendar),
 )
 COST_MAPS: tuple[Engine[NDArray[np.float64]], ...] = (
+    Engine("cells", costs.map_by_cells, costs.suits_cells),
     Engine(
         "buckets",
         costs.map_by_buckets,
@@ -87,7 +95,7 @@ def run(table: tuple[Engine[Answer], ...], query: Query | batches.Batch) -> Answ
     for name, answer_to, applies in table:
         if applies(query):
             answer = answer_to(query)
-            if log.isEnabledFor(DEBUG):
+            if is_logging(DEBUG):
                 log.debug("engine %s: %s", name, "handed over" if answer is None else "answered")
             if answer is not None:
                 query.engine = name

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import copied, parts
+from .._core.arrays import copied
 from .._core.geometry import Geometry
-from .._core.pieces import eight_moves
+from .._core.pieces import eight_moves, reach_on
 from .._core.stopping import Watch
-from .._kernels.paths.astar import Searcher
+from .._kernels.paths.astar import Searcher, bitboard
 from .._kernels.paths.tiles import TileSearcher
 from .query import UNDECIDED, Found, Query
 
@@ -28,6 +28,9 @@ class Stage(NamedTuple):
 # These settle a short query, or a start or goal that is walled in: the goal first, since that is
 # what a player picks.
 _PROBES = [Stage(True, 32), Stage(False, 96), Stage(True, 160)]
+# A* crosses an open board in little over a square a move. If it cannot, tiles take over.
+_BEFORE_TILES = [*_PROBES, Stage(True, 32, 2)]
+_AN_EXPANSION = 8  # squares of a distance map that take as long
 
 
 def suits_tiles(geometry: Geometry) -> bool:
@@ -43,11 +46,12 @@ class Searches:
         self.mask = geometry.mask
         self.piece = geometry.piece
         self.moves = eight_moves(self.piece, self.shape)
-        self.leap = self.piece[:2] if any(self.moves[0]) else (1, 1)  # with no moves, any will do
+        self.leap = (
+            self.piece[:2] if self.moves[0] != (0, 0) else (1, 1)
+        )  # with no moves, any will do
         self.lame = self.piece.lame and self.mask is not None
         self.tiled = suits_tiles(geometry)
-        # A* crosses an open board in little over a square a move. If it cannot, tiles take over.
-        self.stages = [*_PROBES, Stage(True, 32, 2)]
+        self.stages = _BEFORE_TILES
         if not self.tiled:
             larger_room = Stage(True, 1 + geometry.free // _ROOM)
             self.stages = [*_PROBES, larger_room, Stage(False, 2**62)]
@@ -56,33 +60,23 @@ class Searches:
         self.bits: NDArray[np.uint8] | None = None  # both are made when first needed
         self.tiles: NDArray[np.uint64] | None = None
 
-    def _packed(
-        self, above: int, left: int, height: int, width: int, watch: Watch
-    ) -> NDArray[np.uint8]:
-        """The free squares, 8 to a byte, set into an array of zeros."""
-        padded = np.zeros((height, width), np.uint8)
-        for rows, cols in parts(self.shape, watch):
-            packed = padded[above:, left:][rows, cols.start // 8 : (cols.stop + 7) // 8]
-            mask = self.mask
-            packed[:] = 255 if mask is None else ~np.packbits(mask[rows, cols], 1, "little")
-            packed[:, -1] &= 255 >> (-cols.stop % 8)
-        return padded
-
     # A workspace goes back to its pool only after a query that ends normally.
 
     def new_searcher(self, watch: Watch) -> Searcher:
-        above, beside = (max(move[axis] for move in self.moves) for axis in (0, 1))
+        above, beside = reach_on(self.piece, self.shape)
         width = (self.shape[1] + beside + 7) // 8  # a row's right margin is the next one's left
         if self.bits is None:
-            self.bits = self._packed(above + 1, 0, self.shape[0] + 2 * above + 1, width, watch)
-        layout = self.bits.reshape(-1), 8 * width, 8 * width * (above + 1)
+            size = self.shape[0] + 2 * above + 2, width
+            self.bits = bitboard(self.shape, self.mask, above + 1, 0, size, watch)
+        layout = self.bits, 8 * width, 8 * width * (above + 1)
         return Searcher(*layout, self.shape, self.leap, self.moves, self.lame, self.stages)
 
     def new_tile_searcher(self, watch: Watch) -> TileSearcher:
         if self.tiles is None:
             down, across = ((side + 7) // 8 + 2 for side in self.shape)
-            packed = self._packed(8, 1, 8 * down, across, watch).reshape(down, 8, across)
-            self.tiles = copied(packed.swapaxes(1, 2), np.uint8, watch).view("<u8")[..., 0]
+            bits = bitboard(self.shape, self.mask, 8, 1, (8 * down, across), watch)
+            by_tile = bits.reshape(down, 8, across).swapaxes(1, 2)
+            self.tiles = copied(by_tile, np.uint8, watch).view("<u8")[..., 0]
         return TileSearcher(self.tiles, self.leap, self.moves, self.lame, watch)
 
     def searcher(self, watch: Watch) -> Searcher:
@@ -104,15 +98,18 @@ class Searches:
         moves: NDArray[np.int64],
         watch: Watch,
     ) -> int:
-        """Replace each UNDECIDED in `moves` by a distance or NO_PATH; count what is expanded."""
+        """Replace each UNDECIDED in `moves` by a distance or NO_PATH; return the work.
+
+        That is in squares of a distance map.
+        """
         searcher = self.searcher(watch)
-        expanded = searcher.measure(starts, goals, moves, watch)
+        work = _AN_EXPANSION * searcher.measure(starts, goals, moves, watch)
         self.searchers.append(searcher)
         if self.tiled:
             tile_searcher = self.tile_searcher(watch)
-            expanded += tile_searcher.measure(starts, goals, moves, watch)
+            work += tile_searcher.measure(starts, goals, moves, watch)
             self.tile_searchers.append(tile_searcher)
-        return expanded
+        return work
 
 
 def searches(geometry: Geometry) -> Searches:

@@ -13,8 +13,10 @@ from .conditions import CluesLike, MovesLike, with_conditions
 from .longest_result import LongestTour
 from .question import ask
 from .result import Tour
+from .search.warnsdorff import at_once
 
 METHODS = tuple(engines.METHODS)
+_NONE, _TIMEOUT = (), 60.0
 
 
 def tour(
@@ -30,7 +32,7 @@ def tour(
     symmetry: str | None = None,
     method: str = "auto",
     seed: "Integer | None" = None,
-    timeout: float | None = 60.0,
+    timeout: float | None = _TIMEOUT,
 ) -> Tour:
     """A tour that visits every free square once.
 
@@ -50,7 +52,12 @@ def tour(
     (64, (7, 0), 63)
     """
     board = as_board(board)
-    question = ask(geometry_of(board), start, end, closed)
+    geometry = geometry_of(board)
+    is_bare = end is clues is symmetry is None and seed is None and type(closed) is bool
+    is_bare = is_bare and prefix is require is forbid is _NONE and timeout is _TIMEOUT
+    if is_bare and (found := at_once(geometry, start, closed, method)):
+        return Tour(board, *found)
+    question = ask(geometry, start, end, closed)
     check_choice(method, "method", METHODS)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)

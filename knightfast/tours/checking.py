@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._core.arrays import Part, copied, filled, parts, where
 from .._core.geometry import Geometry
-from .._core.pieces import Piece, moves_on
+from .._core.pieces import Piece, moves_on, reach_on
 from .._core.squares import (
     Shape,
     Square,
@@ -108,7 +108,7 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
     to the largest. If there are no more numbers than that chain has, it is a tour.
     """
     moves = moves_on(piece, numbers.shape)
-    down, across = (max((move[axis] for move in moves), default=0) for axis in (0, 1))
+    down, across = reach_on(piece, numbers.shape)
     size = linked = 0
     least, largest = (2**32, (0, 0)), (-1, (0, 0))  # each with its square
     for (top, left), tile in _tiles(numbers, down, across):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_choice, is_integer, show
-from .._core.arrays import equal, parts, where
+from .._core.arrays import equal, parts
 from .._core.geometry import Geometry
 from .._core.pieces import moves_on
 from .._core.squares import Square, SquareLike, counted, describe, is_one_square
@@ -73,7 +73,7 @@ def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozen
     return frozenset(moves)
 
 
-def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[object, object]]:
+def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[Any, object]]:
     try:
         grid = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
     except ValueError:
@@ -85,17 +85,20 @@ def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[
         )
     if grid.dtype.kind not in "iu":
         raise TypeError(f"clues must hold integers, with -1 where unknown, not {grid.dtype}")
-    known = where(lambda part: np.ma.filled(grid[part] != -1, False), shape_of(geometry), watch)
-    return ((square, grid.item(square)) for square in known)
+    for part in parts(shape_of(geometry), watch, 1 << 14):
+        rows, cols = (grid[part] != -1).nonzero()  # a masked cell is left out
+        squares = zip((rows + part[0].start).tolist(), (cols + part[1].start).tolist(), strict=True)
+        yield from zip(squares, grid[part][rows, cols].tolist(), strict=True)
 
 
 def _clues(geometry: Geometry, given: object, watch: Watch) -> tuple[tuple[int, Square], ...]:
     clues: dict[int, Square] = {}
     numbers: dict[Square, int] = {}
     items = given.items() if isinstance(given, Mapping) else _grid_clues(geometry, given, watch)
+    needs_checking = isinstance(given, Mapping) or geometry.mask is not None
     for item, given_number in paced(items, watch):
-        square = geometry.free_square(item, "the clue on")
-        if not is_integer(given_number):
+        square = geometry.free_square(item, "the clue on") if needs_checking else item
+        if type(given_number) is not int and not is_integer(given_number):
             raise TypeError(f"a clue must be an integer, not {show(given_number)}")
         number = int(given_number)
         if not 0 <= number < geometry.free:

@@ -16,7 +16,18 @@ from .count import backtracking, frontier
 from .job import Answer, CountJob, Job, Source, Turns
 from .proofs import is_knight_rectangle
 from .question import RefutedError, shape_of
-from .search import exact, inspection, loops, renumbering, repair, sat, sectors, strip, warnsdorff
+from .search import (
+    exact,
+    inspection,
+    loops,
+    puzzle,
+    renumbering,
+    repair,
+    sat,
+    sectors,
+    strip,
+    warnsdorff,
+)
 
 _GROWTH = 1.25  # of the budget, from one round to the next
 _LONGEST_TURN = 1 << 22  # operations, between two looks at how a count is going
@@ -43,8 +54,10 @@ def _is_constructible(job: Job) -> bool:
 
 
 def _greedy_waits(job: Job) -> int | None:
-    has_ends = job.question.start or job.question.end
-    return 0 if has_ends and job.size <= _WALKED and _is_constructible(job) else None
+    question = job.question
+    is_quick = job.size <= _WALKED and bool(question.start or question.end)
+    is_quick = is_quick or job.size <= warnsdorff.SOON_WALKED
+    return 0 if is_quick and _is_constructible(job) else None
 
 
 def _sectors_first(job: Job) -> int:
@@ -61,8 +74,15 @@ def _strip_waits(job: Job) -> int | None:
     return None if job.size < _LONG else 0 if is_narrow else 3 * job.slice
 
 
+def _exact_waits(job: Job) -> int:
+    """With few clues, its set-up takes the square of the board's size, and cannot pause."""
+    if job.size > _SMALL and renumbering.applies(job):
+        return 32 * job.size**2
+    return _sectors_first(job) or 3 * job.slice
+
+
 def _sat_waits(job: Job) -> int:
-    return (4 if job.question.conditions.clues else 1) * _HARD + 32 * job.slice
+    return (4 if job.question.conditions.clues else 1) * _HARD + 32 * job.slice + _exact_waits(job)
 
 
 def _backtracks_soonest(job: CountJob) -> bool:
@@ -96,6 +116,13 @@ TOURS: tuple[Engine[Source], ...] = (
     ),
     Engine("loops", loops.search, lambda job: job.has_only_moves, proves_none=True),
     Engine(
+        "puzzle",
+        puzzle.search,
+        applies=puzzle.applies,
+        waits=lambda job: 0 if 5 * len(job.question.conditions.clues) >= job.size else None,
+        proves_none=True,
+    ),
+    Engine(
         "sectors",
         sectors.search,
         applies=sectors.applies,
@@ -104,8 +131,8 @@ TOURS: tuple[Engine[Source], ...] = (
     Engine(
         "renumbering",
         renumbering.search,
-        applies=lambda job: job.size > 2 and job.question.conditions.clues,
-        waits=lambda job: 0 if job.size > _SMALL else None,
+        applies=renumbering.applies,
+        waits=lambda job: 0 if job.size > _SMALL else 32 * job.slice,
     ),
     Engine(
         "strip",
@@ -119,7 +146,7 @@ TOURS: tuple[Engine[Source], ...] = (
         "exact",
         exact.search,
         applies=exact.applies,
-        waits=lambda job: _sectors_first(job) or 3 * job.slice,
+        waits=_exact_waits,
         proves_none=True,
     ),
     Engine(

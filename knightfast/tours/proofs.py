@@ -9,6 +9,9 @@ from itertools import chain, pairwise
 from math import gcd
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .._core.geometry import Geometry
 from .._core.pieces import KNIGHT, moves_on
 from .._core.squares import Square, counted, describe
@@ -190,16 +193,32 @@ def _number_fault(geometry: Geometry, squares: dict[int, Square], watch: Watch) 
     return None
 
 
+def halves(question: Question, squares: NDArray[np.int32]) -> NDArray[np.uint8] | None:
+    """Where it is known, which half of the numbers each of some squares has: 0 or 1.
+
+    On a board 4 wide, the knight alternates between outer and inner lines, but for one move
+    halfway. So one half is the light outer squares and the dark inner ones, and a clue says which.
+    """
+    shape = shape_of(question.geometry)
+    if not (is_knight_rectangle(question.geometry) and 4 in shape):
+        return None
+    number, clue = question.conditions.clues[0]
+    every = np.vstack([squares, clue])
+    kinds = (every.sum(axis=1) + np.isin(every[:, shape.index(4)], (1, 2))) % 2
+    return np.asarray(kinds[:-1] ^ kinds[-1] ^ (2 * number >= question.geometry.free), np.uint8)
+
+
 def refute_numbers(question: Question, squares: dict[int, Square], watch: Watch) -> None:
     """Likewise, for the squares whose numbers are given."""
     geometry, numbers, piece = question.geometry, sorted(squares), question.geometry.piece
     if reason := _number_fault(geometry, squares, watch):
         raise RefutedError(reason)
-    for first, last in paced(pairwise(numbers + numbers[: question.closed]), watch):
+    parities = {k: (piece.colour(x) + k) % 2 for k, x in paced(squares.items(), watch)}
+    for first, last in paced(list(pairwise(numbers + numbers[: question.closed])), watch):
         one, other, moves = squares[first], squares[last], (last - first) % geometry.free
         span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
         if (
-            (piece.colour(one) + piece.colour(other) + moves) % 2
+            (parities[first] + parities[last] + (last < first) * geometry.free) % 2
             or span > moves * piece.b
             or (moves == 1 and not piece.joins(one, other))
         ):

@@ -6,7 +6,6 @@ A function here may find that the conditions clash, and raise `RefutedError`.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +47,7 @@ def numbered(question: Question, watch: Watch) -> dict[int, Square]:
     geometry, prefix = question.geometry, question.conditions.prefix
     squares = dict(enumerate(prefix))
     ends = [(k, x) for k, x in ((0, question.start), (geometry.free - 1, question.end)) if x]
-    for number, square in paced(chain(ends, question.conditions.clues), watch):
+    for number, square in paced((*ends, *question.conditions.clues), watch):
         if squares.setdefault(number, square) != square:
             both = _move(question, (squares[number], square))
             raise RefutedError(f"{both} cannot both have the number {counted(number)}")
@@ -77,6 +76,9 @@ def _with_images(question: Question, made: Iterable[Pair], watch: Watch) -> Cond
     """Its moves and its symmetry, with more moves required, and with the images of them all."""
     shape, conditions = shape_of(question.geometry), question.conditions
     required, forbidden = {*conditions.required, *made}, set(conditions.forbidden)
+    across = proofs.diameters(question) if conditions.symmetry == 2 else []
+    if len(across) == 2 and (required & {*across} or not proofs.can_go_round(question, watch)):
+        required.update(across)  # a tour makes both or neither, and with neither it goes round
     for moves in required, forbidden:
         for one, other in paced(list(moves), watch):
             for _ in range(conditions.symmetry - 1):
@@ -95,19 +97,58 @@ def _moves_made(question: Question, squares: dict[int, Square], watch: Watch) ->
     }
 
 
+def _with_turned_numbers(
+    question: Question, squares: dict[int, Square], watch: Watch
+) -> dict[int, Square]:
+    """A turn adds a constant to every number, or a half-turn takes each from one that is odd. Where
+    only one such rule fits the numbers given, it gives the numbers of their images too.
+    """
+    geometry, symmetry = question.geometry, question.conditions.symmetry
+    size, turn = geometry.free, partial(rotated, shape_of(geometry), symmetry)
+    numbers = {square: number for number, square in paced(squares.items(), watch)}
+    rules = []  # each is a factor and a constant
+    if proofs.can_go_round(question, watch):
+        rules += sorted({(1, size // symmetry), (1, size - size // symmetry)})
+    if symmetry == 2 and len(proofs.diameters(question)) >= 2:
+        sums = (
+            k + numbers[turn(x)] for k, x in paced(squares.items(), watch) if turn(x) in numbers
+        )
+        if (constant := next(sums, None)) is None:
+            return squares
+        rules += [(-1, constant)] * (constant % 2)
+    fitting = []
+    for factor, constant in rules:
+        placed = set(squares.items())
+        for _ in range(symmetry - 1):
+            placed |= {((factor * k + constant) % size, turn(x)) for k, x in paced(placed, watch)}
+        if len(more := dict(placed)) == len(placed) == len(set(more.values())):
+            fitting.append(more)
+    if not fitting:
+        raise RefutedError("the turn does not take the numbers that are given to their places")
+    return fitting[0] if len(fitting) == 1 else squares
+
+
 def _as_puzzle(question: Question, watch: Watch) -> Reduced:
     """With all its numbers as clues."""
-    clues = tuple(sorted(numbered(question, watch).items()))
+    squares = numbered(question, watch)
+    if question.conditions.symmetry > 1:
+        squares = _with_turned_numbers(question, squares, watch)
+    clues = tuple(sorted(squares.items()))
     conditions = _with_images(question, (), watch)._replace(clues=clues)
     return Reduced(Question(question.geometry, None, None, question.closed, conditions), 1)
 
 
+def is_one_run(question: Question, watch: Watch) -> bool:
+    """Whether the numbers that are given follow on from one another."""
+    squares = numbered(question, watch)
+    size = question.geometry.free + (not question.closed)
+    return sum([(number + 1) % size not in squares for number in paced(squares, watch)]) <= 1
+
+
 def suits_a_loop(question: Question, watch: Watch) -> bool:
     """Whether any tour of `as_loop` can be renumbered to answer it: its numbers make one run."""
-    if not question.closed and question.conditions.required:
-        return False  # one of those might fall between the loop's last square and its first
-    squares = numbered(question, watch)
-    return len(squares) - len(_moves_made(question, squares, watch)) <= 1
+    # In an open tour, a required move might fall between the loop's last square and its first.
+    return (question.closed or not question.conditions.required) and is_one_run(question, watch)
 
 
 def as_loop(question: Question, watch: Watch) -> Reduced:

@@ -97,7 +97,8 @@ class Tour(Saveable):
     def grid(self) -> NDArray[np.int32]:
         """A read-only array of each square's move number, from 0; -1 where blocked."""
         if self._grid is None:
-            check_storage(self._geometry.free, "the whole grid", _USE_LAZY)
+            if type(self._source) is not Stored:
+                check_storage(self._geometry.free, "the whole grid", _USE_LAZY)
             self._grid = self._source.grid()
             self._grid.setflags(write=False)
         return self._grid

@@ -1,7 +1,8 @@
 # Stacks that grow. Their memory is in NumPy arrays, which a Python list keeps alive.
 
+from common.arrays cimport address_of
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 
@@ -16,14 +17,14 @@ cdef inline int grow(Stack* stack, int64_t more, int64_t item_size,
                      PyObject* arrays) except -1 with gil:
     import numpy as np
     cdef int64_t room = max(2 * stack.room, stack.size + more, 32)
-    cdef uint8_t[::1] larger = np.empty(room * item_size, np.uint8)
+    larger = np.empty(room * item_size, np.uint8)
     if stack.room:
-        memcpy(&larger[0], stack.items, stack.size * item_size)
+        memcpy(address_of(larger), stack.items, stack.size * item_size)
         (<list>arrays)[stack.held_at] = larger
     else:
         stack.held_at = len(<list>arrays)
         (<list>arrays).append(larger)
-    stack.items, stack.room = &larger[0], room
+    stack.items, stack.room = address_of(larger), room
     return 0
 
 

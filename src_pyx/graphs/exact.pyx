@@ -119,17 +119,20 @@ cdef class CycleSearch:
                 graph.edge[i].image = i if other < 0 else other
                 self.alive &= other >= 0 or decide(graph, i, OUT)
 
-    def number(self, const int32_t[:, ::1] clues, int32_t most):
+    def number(self, const int32_t[:, ::1] clues, int32_t most, const uint8_t[::1] half):
         """Keep to the tours that have each number on its square; the clues are in that order.
 
+        `half` is None, or says of each square which half of the numbers it must have, 0 or 1.
         It returns how many options there are; or -1, and the search is spoilt, if over `most`.
         """
         cdef Edges* graph = &self.graph
         cdef int64_t i, count = clues.shape[0], size = graph.size
         cdef Placing* placing = <Placing*>self.empty((count + most) * sizeof(Placing))
         cdef Spreading spreading = Spreading(graph, placing, count, most, self.matching.low,
-                                             self.matching.cursor, self.matching.stack)
+                                             self.matching.cursor, self.matching.stack, NULL)
         cdef bint fits
+        if half is not None:
+            spreading.half = &half[0]
         with nogil:
             for i in range(count):
                 placing[i] = Placing(clues[i, 0], self.vertex_of(clues[i, 1]))

@@ -7,7 +7,7 @@ from common.stopping cimport blank, spend
 from graphs.clues cimport (AFTER, ALL_SLOTS, BEFORE, HUB, NUMBER, SQUARE, Clues, Group, Loss,
                            Option, count_in, narrow, narrow_group)
 from graphs.edges cimport OUT, Edges, across, decide, is_hub
-from libc.stdint cimport INT32_MAX, int32_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
 
 
 cdef struct Placing:
@@ -22,6 +22,7 @@ cdef struct Spreading:
     int32_t* latest  # the last number put on a vertex, or -1; INT32_MAX at a clue or a hub
     int32_t* distance  # from the clue ahead, or -1
     int32_t* queue
+    const uint8_t* half  # of the numbers, 0 or 1, that each square must have; or NULL
 
 
 cdef inline int32_t measure(Spreading* s, int32_t clue, int32_t farthest) except -1 nogil:
@@ -56,6 +57,9 @@ cdef inline bint spread(Spreading* s, int32_t source, int step, int32_t length,
             for i in range(graph.vertex[vertex].first, graph.vertex[vertex].stop):
                 other = across(graph, graph.listed[i], vertex)
                 if s.latest[other] == number or s.latest[other] == INT32_MAX:
+                    continue
+                if s.half != NULL and s.half[other - graph.hubs * (other >= graph.first_hub)] != (
+                        2 * <int64_t>number >= squares):
                     continue
                 if clue < 0 or 0 < s.distance[other] <= left:
                     if s.count >= s.most:

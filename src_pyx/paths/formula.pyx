@@ -3,7 +3,9 @@
 Cost: constant time a pair, and a path in proportion to its length. No storage.
 """
 
+from common.arrays cimport address_of
 from common.stopping cimport Meter, new_meter, spend
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint64_t
 from paths.bounds cimport NO_PATH, gap, knight_bound
 from paths.rectangle cimport between
@@ -16,21 +18,39 @@ def distance(int64_t rows, int64_t cols, int64_t r0, int64_t c0, int64_t r1, int
     return between(rows, cols, r0, c0, r1, c1)
 
 
-cdef inline int64_t coordinate(number, int64_t side):
-    return <int64_t>number if type(number) is int and 0 <= number < side else -1
+cdef inline int64_t small(number) except? -1:
+    """A plain integer from 0 that fits a board's side; or else a negative one."""
+    cdef int overflow
+    cdef int64_t value = PyLong_AsLongLongAndOverflow(number,
+                                                      &overflow) if type(number) is int else -1
+    return value if value <= INT32_MAX else -1
 
 
-def plain_distance(side, start, goal):
-    """For a board's side and two tuples of integers on it. Anything else gets NO_PATH.
+cdef bint read_square(square, int64_t side, int64_t* at) except -1:
+    """True for a tuple of integers, or a name such as "e2", that is on the board."""
+    cdef int64_t file, rank
+    at[0] = at[1] = -1
+    if type(square) is tuple and len(square) == 2:
+        at[0], at[1] = small(square[0]), small(square[1])
+    elif type(square) is str and len(square) == 2:
+        file, rank = ord((<str>square)[0]) - ord("a"), ord((<str>square)[1]) - ord("0")
+        if 0 <= file < 26 and 0 < rank < 10:
+            at[0], at[1] = side - rank, file
+    return 0 <= at[0] < side and 0 <= at[1] < side
 
-    In Python, checking the arguments would take most of the call.
+
+def at_once(side, start, goal, int64_t most_moves):
+    """For the commonest arguments, a board's side and two squares, which Python would take longer
+    to check than to answer. It returns the distance; or if `most_moves` is not 0, a path of no
+    more. Anything else gets None.
     """
-    cdef int64_t n = coordinate(side, INT32_MAX), r0, c0, r1, c1
-    if n < 0 or not (type(start) is type(goal) is tuple and len(start) == len(goal) == 2):
-        return NO_PATH
-    r0, c0 = coordinate(start[0], n), coordinate(start[1], n)
-    r1, c1 = coordinate(goal[0], n), coordinate(goal[1], n)
-    return NO_PATH if min(r0, c0, r1, c1) < 0 else between(n, n, r0, c0, r1, c1)
+    cdef int64_t[4] ends
+    cdef int64_t n = small(side), moves = NO_PATH
+    if read_square(start, n, ends) and read_square(goal, n, ends + 2):
+        moves = between(n, n, ends[0], ends[1], ends[2], ends[3])
+    if moves == NO_PATH or 0 < most_moves < moves:
+        return None
+    return path(n, n, ends[0], ends[1], ends[2], ends[3]) if most_moves else moves
 
 
 cdef inline int64_t measure_far(const int64_t* starts, const int64_t* goals, int64_t start_step,
@@ -90,17 +110,17 @@ def distance_map(int64_t rows, int64_t cols, int64_t row, int64_t col):
     return distances
 
 
-def path(int64_t rows, int64_t cols, int64_t row, int64_t col, int64_t r1, int64_t c1):
+cpdef path(int64_t rows, int64_t cols, int64_t row, int64_t col, int64_t r1, int64_t c1):
     """The squares of a shortest path, where there is one: each move lowers the distance."""
     cdef int64_t moves = between(rows, cols, row, col, r1, c1)
     squares = np.empty((moves + 1, 2), np.int64)
-    cdef int64_t[:, ::1] cells = squares
+    cdef int64_t* cells = <int64_t*>address_of(squares)
     cdef int64_t[8] dr = [-2, -2, -1, -1, 1, 1, 2, 2]
     cdef int64_t[8] dc = [-1, 1, -2, 2, -2, 2, -1, 1]
     cdef Meter meter = new_meter(None)
     cdef int64_t i, r, c, k = 0
     with nogil:
-        cells[0, 0], cells[0, 1] = row, col
+        cells[0], cells[1] = row, col
         for i in range(1, moves + 1):
             spend(&meter, 1)
             while True:  # the last move most often serves again
@@ -110,5 +130,5 @@ def path(int64_t rows, int64_t cols, int64_t row, int64_t col, int64_t r1, int64
                         break
                 k = (k + 1) & 7
             row, col = r, c
-            cells[i, 0], cells[i, 1] = row, col
+            cells[2 * i], cells[2 * i + 1] = row, col
     return squares

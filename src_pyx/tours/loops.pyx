@@ -50,6 +50,7 @@ cdef class Loops:
     cdef int32_t[::1] parent  # the union-find over the subtours
     cdef int64_t[::1] subtour_start  # where a subtour's squares begin in `queue`
     cdef int64_t[::1] outlet  # for a subtour that stayed apart, 8 * square + move; otherwise -1
+    cdef readonly list stuck  # after `merge` has failed, some squares of the smallest subtour
     cdef bint begun  # whether step 1 has
     cdef object watch
 
@@ -101,7 +102,7 @@ cdef class Loops:
 
     def merge(self, int64_t rounds, int64_t until=INT64_MAX):
         """Merge and kick for some rounds, or until so much `work`. True if that makes one tour."""
-        cdef int64_t subtours, left = 0, most = self.size // 4 + 2  # a loop has 4 squares or more
+        cdef int64_t subtours = 0, left = 0, most = self.size // 4 + 2  # a loop has 4 or more
         self.subtour_of = np.empty(self.links.shape[0], np.int32)
         self.parent = np.empty(most, np.int32)
         self.subtour_start, self.outlet = np.empty((2, most + 1), np.int64)
@@ -114,6 +115,7 @@ cdef class Loops:
                 if left == 1:
                     break
                 self.kick_subtours(subtours, max(until, operations(&self.factor.meter) + self.size))
+        self.stuck = self.smallest_subtour(subtours) if left > 1 else []
         self.subtour_of = self.parent = self.subtour_start = self.outlet = None
         return left == 1
 
@@ -273,6 +275,16 @@ cdef class Loops:
             subtour += 1
         self.subtour_start[subtour] = listed
         return subtour
+
+    cdef list smallest_subtour(self, int64_t subtours):
+        cdef const int64_t* starts = &self.subtour_start[0]
+        cdef int64_t i, best = 0
+        with nogil:
+            for i in range(subtours):
+                if starts[i + 1] - starts[i] < starts[best + 1] - starts[best]:
+                    best = i
+        return [self.queue[i] for i in range(starts[best],
+                                             min(starts[best + 1], starts[best] + 64))]
 
     cdef int64_t exchange(self, int64_t subtours) except -1 nogil:
         """Merge what can be merged, and return how many subtours are left.

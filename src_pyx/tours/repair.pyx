@@ -31,7 +31,7 @@ cdef enum:
     PERIOD = 6
     BOX = 24  # the longest side of the smallest boxes
     CHUNK = 1024  # squares of a row that are handled at a time
-    PATIENCE = 16  # steps that may bring a lack no nearer to its partner
+    PATIENCE = 64  # steps that may bring a lack no nearer to its partner; veering costs far more
     CLOSE = 64  # a squared distance within which each step looks round for the partner
     MOST_CANDIDATES = 256  # for a partner; of more, an even sample is looked at
     MOST_KICKS = 96  # at one subtour in one round

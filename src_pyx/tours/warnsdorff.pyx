@@ -17,9 +17,9 @@ Cost: constant time a step; a rotation costs the length of the stretch that it r
 """
 
 cimport cython
+from common.arrays cimport address_of
 from common.bits cimport prefetch, random_below, scramble
 from common.stopping cimport Meter, blank, new_meter, set_bytes, spend
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport (INT64_MAX, INT64_MIN, int32_t, int64_t, uint32_t, uint64_t, uint8_t,
                           uintptr_t)
 from libc.string cimport memcpy
@@ -77,15 +77,6 @@ cdef inline int32_t better(uint8_t ahead, uint8_t behind, int32_t inward, int k)
 cdef inline void take_exits(uint8_t* middle, int gap) noexcept nogil:
     middle[-gap] -= 1
     middle[gap] -= 1
-
-
-cdef void* address_of(array) except NULL:
-    """Of a new array's cells. A memoryview would take as long to make as a small board's walk."""
-    cdef Py_buffer view
-    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
-    cdef void* cells = view.buf
-    PyBuffer_Release(&view)
-    return cells
 
 
 cdef void count_exits(const uint8_t* free, uint8_t* cells, int64_t count, const int64_t* step,
@@ -159,7 +150,9 @@ cdef class Walker:
         self.cells, self.trail = self.free + padded, self.free + 2 * padded
         self.grid = empty(shape, int32)
         self.numbers = <int32_t*>address_of(self.grid)
-        cdef const uint8_t[:, ::1] blocked = None if mask is None else mask.view(uint8)
+        cdef const uint8_t* blocked = NULL
+        if mask is not None:
+            blocked = <uint8_t*>address_of(mask)
         with nogil:
             self.mark_free(blocked)
 
@@ -176,6 +169,16 @@ cdef class Walker:
             found = self.walk_and_rotate(STIRS if stir else 0)
         return found
 
+    def walk(self, start, bint closed):
+        """`repair` and `finish` in one call, which on a small board is much of the time."""
+        self.start = self.place(start)
+        self.target = self.start if closed else -1
+        cdef bint found
+        with nogil:
+            self.begin(0)
+            found = self.walk_and_rotate(0)
+        return self.finish(False) if found else None
+
     def backtrack(self, start, target, uint64_t noise, int64_t budget):
         """True for a tour, False for a proof of none, None after `budget` steps back."""
         cdef int outcome
@@ -185,7 +188,7 @@ cdef class Walker:
             outcome = self.depth_first(budget)
         return None if outcome == UNDECIDED else outcome == FOUND
 
-    def finish(self, bint reverse):
+    cpdef finish(self, bint reverse):
         """The move numbers of the tour just found; with `reverse`, counted from its other end."""
         cdef int32_t* numbers = self.numbers
         cdef int64_t i, at = self.unpadded(self.head)
@@ -208,7 +211,7 @@ cdef class Walker:
         row, col = square
         return self.origin + row * self.stride + col
 
-    cdef int mark_free(self, const uint8_t[:, ::1] blocked) except -1 nogil:
+    cdef int mark_free(self, const uint8_t* blocked) except -1 nogil:
         cdef int64_t row, col
         cdef uint8_t* free
         # A walk down a huge grid would touch gigabytes of new memory between two polls.
@@ -222,7 +225,7 @@ cdef class Walker:
                 continue
             for col in range(self.cols):
                 spend(&self.meter, 1)
-                free[col] = not blocked[row, col]
+                free[col] = not blocked[row * self.cols + col]
         return 0
 
     cdef inline int64_t row_of(self, int64_t square) noexcept nogil:

@@ -9,6 +9,14 @@ from ..._core.squares import Shape, Square
 from ..._core.stopping import Watch
 
 def bound(strategy: int, x: int, y: int, a: int, b: int) -> int: ...
+def bitboard(
+    shape: Shape,
+    mask: NDArray[np.bool_] | None,
+    above: int,
+    left: int,
+    size: tuple[int, int],
+    watch: Watch,
+) -> NDArray[np.uint8]: ...
 
 @final
 class Searcher:

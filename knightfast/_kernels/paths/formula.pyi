@@ -1,8 +1,10 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 def distance(rows: int, cols: int, r0: int, c0: int, r1: int, c1: int) -> int: ...
-def plain_distance(side: object, start: object, goal: object) -> int: ...
+def at_once(side: object, start: object, goal: object, most_moves: int) -> Any: ...
 def measure(
     rows: int,
     cols: int,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..._kernels.graphs.exact import CycleSearch
 from ...errors import BoardTooLargeError
 from ..job import CountJob, Job, Turns
+from ..proofs import halves
 from ..question import EXHAUSTED, RefutedError
 from ..stored import Stored
 
@@ -49,7 +50,8 @@ class ExactSearch:
         self.options = 0
         if clues:
             table = np.array([(number, graph.vertex_at.item(x)) for number, x in clues], np.int32)
-            self.options = self.kernel.number(table, min(MOST_OPTIONS, graph.size**2))
+            half = halves(question, graph.squares)
+            self.options = self.kernel.number(table, min(MOST_OPTIONS, graph.size**2), half)
             if self.options < 0:
                 raise BoardTooLargeError(_TOO_MANY_OPTIONS)
 

@@ -1,15 +1,29 @@
 """The search for any board: share out the moves, two to a square, and merge the loops they form."""
 
+from contextlib import suppress
+
+from ..._core.squares import Square
 from ..colours import with_random_start
-from ..job import Job, Turns, within
+from ..job import Job, Source, Turns, within
 from ..question import Question, RefutedError
 from ..stored import Stored
 from .shortage import shortages
 
 _RANDOM_START_SLICES = 8  # that are spent on a start that was only drawn
+_STALLED = 2  # slices, after which it also tries to put an end where it is stuck
 
 
-def _merged(job: Job, asked: Question) -> Turns[Stored]:
+def _ending_on(job: Job, square: Square) -> Turns[Source]:
+    """A loop that will not merge may be one that only an end of the tour can open."""
+    asked = job.question
+    narrower = asked._replace(end=square) if asked.start else asked._replace(start=square)
+    if square not in asked.ends:
+        with suppress(RefutedError):
+            return (yield from job.solve(narrower, job.seed, job.watch))
+    return None
+
+
+def _merged(job: Job, asked: Question) -> Turns[Source]:
     """It never gives up, but returns None if the moves cannot be shared out among other ends."""
     question, reverse = asked.simplified()
     padded, paid = job.padded, 0
@@ -25,13 +39,19 @@ def _merged(job: Job, asked: Question) -> Turns[Stored]:
         raise RefutedError(reason)
     if not is_matched:
         return None
+    tries, has_free_end = 0, asked is job.question and not asked.closed and len(asked.ends) < 2
     while not loops.merge(job.turn, paid + job.turn):
         yield loops.work - paid
         paid = loops.work
+        if has_free_end and loops.stuck and paid > (_STALLED + 2 * tries**2) * job.slice:
+            end = padded.square(loops.stuck[tries % len(loops.stuck)])
+            tries += 1
+            if found := (yield from within((_STALLED + tries) * job.slice, _ending_on(job, end))):
+                return found
     return Stored(padded.unpadded(loops.numbers(padded.place(question.start), reverse)), job.size)
 
 
-def search(job: Job) -> Turns[Stored]:
+def search(job: Job) -> Turns[Source]:
     """A random tour gets a random start, if that works soon."""
     for question in (
         [] if job.seed is None else with_random_start(job.question, job.seed, job.watch)

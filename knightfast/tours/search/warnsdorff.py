@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import count, islice
+from logging import DEBUG
 
 import numpy as np
 
-from ..._core.pieces import eight_moves
+from ..._core.geometry import Geometry
+from ..._core.pieces import KNIGHT, eight_moves
 from ..._core.squares import Square
-from ..._core.stopping import Watch, unlimited
+from ..._core.stopping import Watch, is_logging, unlimited
 from ..._kernels.tours.warnsdorff import Walker
 from ..colours import colour_counts
 from ..job import Job
@@ -17,6 +19,9 @@ from ..stored import Stored
 _GOLDEN = 0x9E3779B97F4A7C15  # its multiples are spread evenly over 64 bits
 _TINY = 1000  # squares
 _FIRST_STEPS_BACK = 256
+SOON_WALKED = 20 * 20  # squares up to which a walk is quicker than a construction that is cached
+_NAMES = {"auto": "greedy", "warnsdorff": "warnsdorff"}  # of the engine, by method
+_KNIGHT_MOVES = eight_moves(KNIGHT, None)
 
 
 def _possible_starts(question: Question, watch: Watch, skip: int) -> Iterator[Square]:
@@ -32,11 +37,10 @@ def _possible_starts(question: Question, watch: Watch, skip: int) -> Iterator[Sq
                 return
 
 
-def _walker(job: Job, watch: Watch) -> Walker:
-    geometry = job.question.geometry
+def _walker(geometry: Geometry, watch: Watch) -> Walker:
     check_searchable(geometry)
     shape = shape_of(geometry)
-    return Walker(shape, geometry.mask, eight_moves(geometry.piece, shape), job.size, watch)
+    return Walker(shape, geometry.mask, eight_moves(geometry.piece, shape), geometry.free, watch)
 
 
 def stand_still(job: Job) -> Stored:
@@ -48,10 +52,36 @@ def stand_still(job: Job) -> Stored:
 def greedy(job: Job) -> Stored | None:
     """One walk, on an empty board, from its first corner if no end is given. It has no timeout."""
     question, reverse = job.question.simplified()
-    walker, start = _walker(job, unlimited), question.start or (0, 0)
+    walker, start = _walker(question.geometry, unlimited), question.start or (0, 0)
     if walker.repair(start, start if question.closed else question.end, 0, False):
         return Stored(walker.finish(reverse), job.size)
     return None
+
+
+def at_once(
+    geometry: Geometry, start: object, closed: bool, method: str
+) -> tuple[Stored, str] | None:
+    """What the engines give on a small empty board, in less time than choosing one takes.
+
+    None for any other question, and whenever the logger is listening.
+    """
+    shape, size = geometry.shape, geometry.free
+    name = _NAMES.get(method) if type(method) is str else None
+    if not (
+        name and 0 < size <= SOON_WALKED and geometry.mask is None and geometry.piece is KNIGHT
+    ):
+        return None
+    assert shape is not None
+    first = (0, 0) if start is None else geometry.free_square(start, "start")
+    if (
+        shape[0] < 5
+        or shape[1] < 5
+        or (size % 2 and (closed or sum(first) % 2))
+        or is_logging(DEBUG)
+    ):
+        return None
+    grid = Walker(shape, None, _KNIGHT_MOVES, size, None).walk(first, closed)
+    return None if grid is None else (Stored(grid, size), name)
 
 
 def search(job: Job) -> Stored:
@@ -61,7 +91,7 @@ def search(job: Job) -> Stored:
     if is_plain and job.size <= _TINY and (found := greedy(job)):
         return found  # the first attempt below, without the cost of its set-up
     question, reverse = job.question.simplified()
-    walker = _walker(job, watch)
+    walker = _walker(question.geometry, watch)
     untried = _possible_starts(question, watch, seed or 0)
     starts: list[Square] = []
     attempts, steps_back = count(), _FIRST_STEPS_BACK

@@ -1,0 +1,76 @@
+"""Questions that only a deduction, or the right engine, settles within a small budget of work."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import knightfast as kf
+
+from ..checker import check_conditions
+
+HALF = {"closed": True, "symmetry": "half-turn"}
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        ((8, 9), {**HALF, "prefix": [(1, 4), (3, 5), (4, 7)]}),
+        ((12, 13), {**HALF, "prefix": [(3, 6), (5, 7), (6, 9)]}),
+        (8, {**HALF, "clues": {(0, 0): 0, (7, 7): 30}}),
+        (10, {"closed": True, "symmetry": "quarter-turn", "clues": {(0, 0): 0, (0, 9): 27}}),
+    ],
+)
+def test_no_tour(board, options):
+    assert not kf.has_tour(board, **options)
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        *[(n, {"clues": {(n // 2, n // 2): k}}) for n, k in [(43, 100), (101, 100), (45, 2000)]],
+        (45, {"clues": {(9, 9): 1000, (10, 11): 1001}, "require": [((0, 1), (2, 2))]}),
+        *[((4, n), {"clues": {(0, n // 2): n}}) for n in (20, 24, 100)],
+        (kf.Board(100, piece=(0, 1)), {"forbid": [((0, 3), (0, 2)), ((1, 1), (2, 1))]}),
+        ((5, 60), {"forbid": [((3, 3), (4, 1)), ((1, 3), (0, 1))]}),
+    ],
+)
+def test_a_tour(board, options):
+    check_conditions(kf.tour(board, **options), **options)
+
+
+def every_numbering(shape, **options):
+    """From tours that were listed with no clue and no symmetry."""
+    return np.array([tour.grid.reshape(-1) for tour in kf.all_tours(shape, **options)])
+
+
+def check_pairs_of_clues(shape, grids, **options):
+    rng, size = np.random.default_rng(0), grids.shape[1]
+    for _ in range(150):
+        one, other = rng.choice(size, 2, replace=False)
+        other = size - 1 - one if rng.random() < 0.3 else other
+        first, second = (grids[rng.integers(len(grids)), at] for at in (one, other))
+        if first != second:
+            clues = {divmod(one, shape[1]): first, divmod(other, shape[1]): second}
+            expected = ((grids[:, one] == first) & (grids[:, other] == second)).sum()
+            assert kf.count_tours(shape, clues=clues, **options) == expected
+
+
+@pytest.mark.parametrize("shape", [(4, 5), (6, 4)])
+def test_the_halves_of_a_board_four_wide(shape):
+    check_pairs_of_clues(shape, every_numbering(shape))
+
+
+@pytest.mark.parametrize(("shape", "turns"), [((3, 10), 2), ((3, 14), 2), ((6, 6), 2), ((6, 6), 1)])
+def test_the_numbers_of_images(shape, turns):
+    loops = every_numbering(shape, closed=True)
+    size = loops.shape[1]
+    images = np.rot90(loops.reshape(-1, *shape), turns, (1, 2)).reshape(loops.shape)
+    kept = [np.ptp((loops + sign * images) % size, axis=1) == 0 for sign in (1, -1)]
+    loops = loops[kept[0] | kept[1]]
+    grids = np.concatenate(
+        [(sign * loops + k) % size for sign, k in itertools.product((1, -1), range(size))]
+    )
+    symmetry = "half-turn" if turns == 2 else "quarter-turn"
+    assert kf.count_tours(shape, closed=True, symmetry=symmetry) == len(loops)
+    check_pairs_of_clues(shape, grids, closed=True, symmetry=symmetry)
