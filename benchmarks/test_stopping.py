@@ -39,7 +39,7 @@ SEARCHES = {
     "counting 8×8": lambda: partial(kf.count_tours, 8, closed=True),
     "counting 3×1000000": lambda: partial(kf.count_tours, (3, 10**6)),
     "counting 2000×2000": lambda: partial(kf.count_tours, 2000),
-    "counting 30000×30000": lambda: partial(kf.count_tours, 30000),
+    "counting 9000×9000": lambda: partial(kf.count_tours, 9000),
     "counting 60×60 on two threads": lambda: partial(kf.count_tours, 60, workers=2),
     "counting 10×10 on two threads": lambda: partial(kf.count_tours, 10, workers=2),
 }

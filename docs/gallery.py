@@ -75,6 +75,7 @@ def main(folder: Path) -> None:
     kf.longest_tour(heart(36), closed=True, seed=1).tour.save(folder / "heart.svg", style="line")
     kf.tour(10, closed=True, symmetry="quarter-turn").save(folder / "symmetric.svg", numbers=False)
     kf.tour(8, method="warnsdorff").save(folder / "animation.svg", animate=30, first=1)
+    kf.tour(kf.Board(7, wrap="both"), closed=True, seed=1).save(folder / "torus.svg")
     kf.study.warnsdorff(8, "b2").save(folder / "stuck.svg")
     drawings = {
         "ties": (ties, 6, 3.5),

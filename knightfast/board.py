@@ -12,7 +12,7 @@ from ._core.arguments import Integer, integer_pair, is_integer, show
 from ._core.arrays import copied, equal, parts
 from ._core.geometry import Geometry
 from ._core.links import adjacency
-from ._core.pieces import KNIGHT, PieceLike, as_piece
+from ._core.pieces import KNIGHT, Label, PieceLike, as_piece
 from ._core.squares import Shape, Square, SquareLike, as_square, as_squares, square_name
 from .drawing import Drawable
 from .errors import MAX_COORDINATE, MAX_SIDE, BoardTooLargeError, check_storage
@@ -63,8 +63,9 @@ class Board(Drawable):
     """A board and its piece. Immutable, compared by value, and safe to share between threads.
 
     `size` is `n`, `(rows, cols)`, or `None` for a board with no edges. `piece` is "knight",
-    "camel", "zebra", "giraffe", "horse" or a leap `(a, b)`. An empty board stores nothing per
-    square; any other stores a byte.
+    "camel", "zebra", "giraffe", "horse", "king", a leap `(a, b)`, or a list of up to 8 leaps. With
+    `wrap`, the last of the "rows", of the "cols" or of "both" is next to the first. An empty board
+    stores nothing per square; any other stores a byte.
 
     >>> board = Board(8, blocked=["d4", (0, 0)])
     >>> board.square("e2"), board.name((6, 4))
@@ -74,19 +75,28 @@ class Board(Drawable):
     __slots__ = ("__weakref__", "_geometry")
 
     def __init__(
-        self, size: SizeLike, *, blocked: Iterable[SquareLike] = (), piece: PieceLike = "knight"
+        self,
+        size: SizeLike,
+        *,
+        blocked: Iterable[SquareLike] = (),
+        piece: PieceLike = "knight",
+        wrap: str | None = None,
     ) -> None:
-        shape, leaper = _as_shape(size), as_piece(piece)
+        shape, leaper = _as_shape(size), as_piece(piece, wrap)
+        if shape is None and leaper.general:
+            raise ValueError("a board with no edges takes no wrap, and no piece with several leaps")
         mask = _as_mask(shape, blocked) if type(blocked) is not tuple or blocked else None
         self._geometry = Geometry(shape, leaper, mask)
 
     @classmethod
-    def from_mask(cls, blocked: ArrayLike, *, piece: PieceLike = "knight") -> Self:
+    def from_mask(
+        cls, blocked: ArrayLike, *, piece: PieceLike = "knight", wrap: str | None = None
+    ) -> Self:
         """A board from a copy of a 2-D array, whose true or non-zero cells are blocked."""
         cells = np.asarray(blocked)
         if cells.ndim != 2:
             raise ValueError(f"blocked must be a 2-D array, not one of shape {cells.shape}")
-        shape, leaper = cells.shape if cells.size else _as_shape(cells.shape), as_piece(piece)
+        shape, leaper = cells.shape if cells.size else _as_shape(cells.shape), as_piece(piece, wrap)
         check_storage(cells.size, *_TOO_LARGE_TO_BLOCK)
         kind = cells.dtype.kind
         if kind in "SUT" or (kind == "O" and any(type(cell) is str for cell in cells.flat)):
@@ -98,7 +108,7 @@ class Board(Drawable):
         return board
 
     @classmethod
-    def from_text(cls, text: str, *, piece: PieceLike = "knight") -> Self:
+    def from_text(cls, text: str, *, piece: PieceLike = "knight", wrap: str | None = None) -> Self:
         """A board from a line a row, top row first: `.` is free and `#` is blocked.
 
         It takes the other marks and layouts that `read_board` does.
@@ -106,7 +116,7 @@ class Board(Drawable):
         if not isinstance(text, str):
             raise TypeError(f"text must be a str, not {show(text)}")
         lines = text.removeprefix("\ufeff").splitlines()
-        return cls.from_mask(parse_diagram("\n".join(lines)).blocked, piece=piece)
+        return cls.from_mask(parse_diagram("\n".join(lines)).blocked, piece=piece, wrap=wrap)
 
     @property
     def shape(self) -> Shape | None:
@@ -114,9 +124,14 @@ class Board(Drawable):
         return self._geometry.shape
 
     @property
-    def piece(self) -> str | tuple[int, int]:
-        """The piece's name if it has one, or else its leap `(a, b)` with a <= b."""
+    def piece(self) -> Label:
+        """The piece's name if it has one; or its leap `(a, b)` with a <= b; or a tuple of those."""
         return self._geometry.piece.label
+
+    @property
+    def wrap(self) -> str | None:
+        """Which edges are joined: "rows", "cols", "both" or `None`."""
+        return self._geometry.piece.wrap
 
     @property
     def blocked(self) -> NDArray[np.bool_]:
@@ -172,23 +187,26 @@ class Board(Drawable):
         return hash((self.shape, self._geometry.piece, checksum))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(_unpickle, self.shape, self.piece, b"".join(self._bits()) or None)
+        bits = b"".join(self._bits()) or None
+        return reduced(_unpickle, self.shape, self.piece, bits, *filter(None, [self.wrap]))
 
     def __repr__(self) -> str:
         geometry = self._geometry
-        piece = "" if geometry.piece == KNIGHT else f", piece={self.piece!r}"
+        piece = geometry.piece.keywords
         if geometry.mask is None:
             return f"Board({self.shape}{piece})"
         return f"<Board {self.shape}{piece}, {geometry.mask.size - geometry.free:,} blocked>"
 
 
-def _unpickle(shape: Shape | None, piece: PieceLike, bits: bytes | None) -> Board:
+def _unpickle(
+    shape: Shape | None, piece: PieceLike, bits: bytes | None, wrap: str | None = None
+) -> Board:
     if shape is None or bits is None:
-        return Board(shape, piece=piece)
+        return Board(shape, piece=piece, wrap=wrap)
     packed, cells = np.frombuffer(bits, np.uint8), np.empty(shape[0] * shape[1], np.bool_)
     for (span,) in parts(cells.shape):
         cells[span] = np.unpackbits(packed[span.start // 8 :], count=span.stop - span.start)
-    return board_of(Geometry(shape, as_piece(piece), cells.reshape(shape)))
+    return board_of(Geometry(shape, as_piece(piece, wrap), cells.reshape(shape)))
 
 
 @cache

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ._core.arrays import copied
 from ._core.geometry import Geometry
-from ._core.pieces import KNIGHT, Piece, PieceLike, as_piece
+from ._core.pieces import Piece, PieceLike, as_piece
 from ._core.squares import Shape, counted
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
@@ -22,6 +22,7 @@ from .formats.lists import Listed, is_list, parse_list
 from .formats.tables import EMPTY, Table, parse_table
 from .tours import from_files
 from .tours.checking import Numbers, Verdict, check_grid, judge_grid
+from .tours.from_files import Moves
 from .tours.question import shape_of
 from .tours.result import Tour
 
@@ -84,17 +85,17 @@ def _origin(path: PathLike) -> int:
     return 0 if Path(path).suffix.lower() in (".json", ".npy") else counted(0)
 
 
-def read_marked_board(path: PathLike, piece: PieceLike) -> tuple[Board, Diagram]:
-    leaper, none = as_piece(piece), np.empty((0, 2), np.intp)
+def read_marked_board(path: PathLike, leaper: Piece) -> tuple[Board, Diagram]:
+    none = np.empty((0, 2), np.intp)
     with blaming(path):
         drawn = Diagram(_mapped(path), none, none) if _is_npy(path) else parse_diagram(_text(path))
-        board = Board.from_mask(drawn.blocked, piece=leaper.label)
+        board = Board.from_mask(drawn.blocked, piece=leaper.label, wrap=leaper.wrap)
         return board, drawn._replace(blocked=board.blocked)
 
 
-def read_board(path: PathLike, *, piece: PieceLike = "knight") -> Board:
+def read_board(path: PathLike, *, piece: PieceLike = "knight", wrap: str | None = None) -> Board:
     """A board drawn in a text file, with `.` for free and `#` for blocked, or the like."""
-    return read_marked_board(path, piece)[0]
+    return read_marked_board(path, as_piece(piece, wrap))[0]
 
 
 def _check_shape(grid: NDArray[Any], shape: Shape) -> None:
@@ -139,16 +140,17 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
 def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArray[Any]:
     if listed := parse_list(text, shape):
         return listed if listed.are_names else listed.squares
-    table = parse_table(text, shape, may_count=piece[:2] == (0, 1))
+    is_oblique = not piece.wrap and all(a for a, _ in piece.leaps)  # so it leaves its row
+    table = parse_table(text, shape, may_count=(0, 1) in piece.leaps or bool(piece.wrap))
     grid = _move_numbers(table)
     head = grid[:256, :256]
     numbers, cause = head[head > 0], None
     if is_list(grid, shape):
         table.refuse(grid < 0, "is not a row or a column")
-        if not (piece.a and is_axis(grid[:, 0], max(shape or (4,)) + 1)):
+        if not (is_oblique and is_axis(grid[:, 0], max(shape or (4,)) + 1)):
             return grid[:, ::-1] if re.match(r"(?i)\W*col(umn)?\W+row\b", text) else grid
         cause = "a numbered run of single numbers"
-    elif 1 in grid.shape and piece.a and len(numbers) > 1:
+    elif 1 in grid.shape and is_oblique and len(numbers) > 1:
         cause = "one run of numbers"
     elif len(numbers) >= max(8, 2 * len(np.unique(numbers))):
         cause = "a table in which most numbers repeat"
@@ -157,7 +159,7 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
     return grid
 
 
-def _claim(path: PathLike, piece: Piece | None, board: Geometry | None) -> Tour | Numbers:
+def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbers:
     """A checked tour; or a grid that fits the board, and is still to be checked."""
     shape = shape_of(board) if board else None
     found = _mapped(path) if _is_npy(path) else _text(path)
@@ -168,9 +170,9 @@ def _claim(path: PathLike, piece: Piece | None, board: Geometry | None) -> Tour 
         if (inner := documents.only_list(document)) is None:
             stored = documents.stored_tour(document)
             del found, document  # the text is the largest thing held
-            return from_files.from_stored(stored, piece, board)
+            return from_files.from_stored(stored, moves, board)
         found = inner
-    piece = piece or KNIGHT
+    piece = moves.settled()
     numbers = _numbers_in(found, piece, shape) if isinstance(found, str) else found
     if not isinstance(numbers, Listed) and is_list(numbers, shape):
         numbers = Listed(numbers)
@@ -179,28 +181,36 @@ def _claim(path: PathLike, piece: Piece | None, board: Geometry | None) -> Tour 
     return from_files.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))
 
 
-def judge_tour(path: PathLike, piece: Piece | None, board: Geometry | None) -> Verdict:
+def judge_tour(path: PathLike, moves: Moves, board: Geometry | None) -> Verdict:
     """As `read_tour`, without a copy of a valid grid."""
     with blaming(path):
-        found = _claim(path, piece, board)
+        found = _claim(path, moves, board)
         if isinstance(found, Numbers):
-            return judge_grid(found, piece or KNIGHT)
+            return judge_grid(found, moves.settled())
         return Verdict(shape_of(geometry_of(found.board)), len(found), found.closed)
 
 
-def read_tour(path: PathLike, *, piece: PieceLike | None = None, board: BoardLike = None) -> Tour:
+def read_tour(
+    path: PathLike,
+    *,
+    piece: "PieceLike | None" = None,
+    board: BoardLike = None,
+    wrap: str | None = None,
+) -> Tour:
     """A checked tour from a grid or a list of squares, in text, JSON or .npy.
 
-    `board` is what it must cover. With no `piece`, it is that of a `Board`, or the one that a
-    JSON file names, or the knight. Raises `InvalidTourError` if the tour is wrong, and a plain
-    `ValueError` if the layout is not understood.
+    `board` is what it must cover. With no `piece`, or no `wrap`, it is that of a `Board`, or the
+    one that a JSON file names, or the knight. Raises `InvalidTourError` if the tour is wrong, and a
+    plain `ValueError` if the layout is not understood.
     """
     geometry = None if board is None else geometry_of(board)
-    piece = board.piece if piece is None and isinstance(board, Board) else piece
-    leaper = None if piece is None else as_piece(piece)
+    moves = Moves(piece, wrap)
+    if isinstance(board, Board):
+        moves = Moves(board.piece if piece is None else piece, wrap or board.wrap, is_flat=True)
+    leaper = moves.settled()
     with blaming(path):
-        found = _claim(path, leaper, geometry)
+        found = _claim(path, moves, geometry)
         if isinstance(found, Numbers):
-            geometry, source = check_grid(found, leaper or KNIGHT)
+            geometry, source = check_grid(found, leaper)
             return Tour(board_of(geometry), source)
         return found

@@ -27,6 +27,9 @@ STRIPS = [answer for answer in HARD if answer["shape"][0] == 3]
 GIVEN_MOVES = _lines("given.jsonl")
 SYMMETRIC = _lines("symmetry.jsonl")
 PUZZLES = _lines("puzzles.jsonl")
+# Boards that wrap, and pieces with several leaps: decided with CP-SAT, and counted by a sum over
+# subsets or by Graphillion.
+GRAPHS = _lines("graphs.jsonl")
 
 # The rest is from the On-Line Encyclopedia of Integer Sequences, unless it says otherwise.
 # A165134: open tours of n x n from n = 1, a tour and its reverse apart; and of 5 x 5 by start.

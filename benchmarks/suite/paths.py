@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 import numpy as np
+import pytest
 
 import knightfast as kf
 from knightfast.cli.workloads import far_apart, random_board
@@ -116,6 +117,16 @@ def distance_map(solver):
     return partial(
         partial(kf.distance_map, board) if solver == US else peers.scipy_search(board), start
     )
+
+
+@compare("paths", "`distance_map`, a torus, 20% blocked", ["SciPy"], quick=1)
+def torus_map(solver):
+    flat, [(start, _), *_] = scattered(1000, 0.2)
+    board = kf.Board.from_mask(flat.blocked, wrap="both")
+    if solver == US:
+        return partial(kf.distance_map, board, start)
+    search = pytest.importorskip("scipy.sparse.csgraph").breadth_first_order
+    return partial(search, board.adjacency(), 1000 * start[0] + start[1], directed=True)
 
 
 @compare("more", "All pairs of the squares of 30×30", [W], 30, None)

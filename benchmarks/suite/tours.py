@@ -68,6 +68,20 @@ def holes(solver, side):
     return from_mask(mask, closed=True) if solver == US else peers.cp_sat(kf.Board.from_mask(mask))
 
 
+@compare("search", "The king, 300×300, 5% holes", [W], quick=1)
+def king(_):
+    return from_mask(boards.balanced_holes(300), piece="king")
+
+
+@compare("search", "Closed, the 1001×1001 torus", [W])
+def torus(_):
+    def construct():
+        forget_ends()
+        return kf.tour(kf.Board(1001, wrap="both"), closed=True).grid
+
+    return construct
+
+
 @compare("search", "Closed, a disc 3000 across", [W])
 def disc(_):
     return from_mask(boards.disc(3000), closed=True)

@@ -44,7 +44,7 @@ def copied(array: NDArray[Any], dtype: DTypeLike, watch: Watch = unlimited) -> N
 
 
 def filled(
-    shape: tuple[int, ...], value: int, watch: Watch = unlimited, dtype: DTypeLike = np.int32
+    shape: tuple[int, ...], value: float, watch: Watch = unlimited, dtype: DTypeLike = np.int32
 ) -> NDArray[Any]:
     array = np.empty(shape, dtype)
     for part in parts(shape, watch):
@@ -54,6 +54,14 @@ def filled(
 
 def equal(one: NDArray[Any], other: NDArray[Any]) -> bool:
     return one.shape == other.shape and all((one[x] == other[x]).all() for x in parts(one.shape))
+
+
+def squares_of(indices: NDArray[np.integer], cols: int) -> NDArray[np.int64]:
+    """The rows and columns of some flat indices."""
+    squares = np.empty((len(indices), 2), np.int64)
+    for part in parts(indices.shape):
+        squares[part].T[:] = np.divmod(indices[part], cols)
+    return squares
 
 
 def true_cells(array: NDArray[np.bool_], watch: Watch) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import copied, parts, true_cells, where
-from .pieces import Piece, moves_on
+from .pieces import Layout, Piece, moves_on
 from .squares import Shape, Square, as_square, as_squares, as_typed, item_name
 from .stopping import Watch, paced, unlimited
 
@@ -90,7 +90,19 @@ class Geometry:
         """The free squares one leap away, in order. The horse's legs are not considered."""
         row, col = square
         leaps = ((row + dr, col + dc) for dr, dc in moves_on(self.piece, self.shape))
+        if self.piece.wrap and self.shape:
+            (rows, cols), (down, across) = self.shape, self.piece.wraps
+            landings = ((r % rows if down else r, c % cols if across else c) for r, c in leaps)
+            return sorted(filter(self.is_free, landings))
         return [other for other in leaps if self.is_free(other)]
+
+    def joins(self, one: Square, other: Square) -> bool:
+        return self.piece.joins(one, other, self.shape)
+
+    @property
+    def layout(self) -> Layout:
+        assert self.shape is not None
+        return self.shape, self.piece.wraps, moves_on(self.piece, self.shape)
 
     def leg_is_free(self, source: Square, target: Square) -> bool:
         """False only for the horse, when the square one step along its long way is blocked."""

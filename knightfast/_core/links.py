@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import check_storage
+from .._kernels.common.links import targets
+from ..errors import MAX_GENERAL, BoardTooLargeError, check_storage
 from .arrays import parts
 from .geometry import Geometry
 from .padded import Padded
 from .pieces import eight_moves
-from .stopping import unlimited
+from .stopping import Watch, unlimited
 
 
 def links_of(geometry: Geometry) -> NDArray[np.uint8]:
@@ -22,12 +23,31 @@ def links_of(geometry: Geometry) -> NDArray[np.uint8]:
     return padded.unpadded(padded.links).reshape(-1)
 
 
+def check_general(geometry: Geometry) -> None:
+    (rows, cols), _, moves = geometry.layout
+    if (size := rows * cols * max(len(moves), 1)) > MAX_GENERAL:
+        raise BoardTooLargeError(
+            f"this needs the board's whole graph, and its squares times its moves are {size:,}, "
+            f"over the limit of {MAX_GENERAL:,} for a board that wraps or has several leaps"
+        )
+
+
+def targets_of(geometry: Geometry, watch: Watch) -> NDArray[np.int32]:
+    """For a general board: by `row * cols + col` and by move, where that leads, or -1."""
+    check_general(geometry)
+    return targets(geometry.layout, geometry.mask, watch)
+
+
 def adjacency(geometry: Geometry) -> Any:
-    links, cols = links_of(geometry), geometry.blocked.shape[1]
     try:
         from scipy.sparse import csr_array
     except ImportError as error:
         raise ImportError("adjacency() needs SciPy: install it (pip install scipy)") from error
+    if geometry.piece.general:
+        table = np.sort(targets_of(geometry, unlimited))
+        ends, firsts = table[table >= 0], np.append(0, (table >= 0).sum(axis=1).cumsum())
+        return csr_array((np.ones(len(ends)), ends, firsts.astype(np.int32)), (len(table),) * 2)
+    links, cols = links_of(geometry), geometry.blocked.shape[1]
     index: Any = np.int32 if 8 * len(links) < 2**31 else np.int64
     steps = np.array(
         [dr * cols + dc for dr, dc in eight_moves(geometry.piece, geometry.shape)], index

@@ -152,7 +152,8 @@ def count(arguments: Namespace) -> None:
 
 def verify(arguments: Namespace) -> None:
     board = None if arguments.board is None else geometry_of(given.board(arguments))
-    (rows, cols), size, closed, _ = files.judge_tour(arguments.file, given.piece(arguments), board)
+    (moves := given.moves(arguments)).settled()
+    (rows, cols), size, closed, _ = files.judge_tour(arguments.file, moves, board)
     print(f"valid {'closed' if closed else 'open'} tour of {rows}x{cols}, {_some(size, 'square')}")
     if board is None and size < rows * cols:
         _note(f"it has {_some(rows * cols - size, 'hole')}; --board checks that each is meant")

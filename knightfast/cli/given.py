@@ -8,13 +8,13 @@ import numpy as np
 
 from .. import files
 from .._core.arguments import show
-from .._core.pieces import KNIGHT, Piece, as_piece
 from .._core.squares import Square, counted
 from ..board import Board, geometry_of
 from ..formats.diagrams import Diagram
 from ..formats.lines import WORD, cells_of, unquoted
 from ..formats.lists import ARROW
 from ..paths.terrain import Terrain
+from ..tours.from_files import Moves
 from ..tours.question import shape_of
 
 Typed: TypeAlias = str | Square
@@ -30,22 +30,26 @@ def square(text: str) -> Typed:
     return (int(match[1]) - counted(0), int(match[2]) - counted(0)) if match else text
 
 
-def piece(arguments: Namespace) -> Piece | None:
+def moves(arguments: Namespace) -> Moves:
     if arguments.piece is None:
-        return None
-    leap = _PAIR.fullmatch(arguments.piece)
-    return as_piece((int(leap[1]), int(leap[2])) if leap else arguments.piece)
+        return Moves(None, arguments.wrap)
+    words = [(_PAIR.fullmatch(word), word.strip()) for word in arguments.piece.split("+")]
+    return Moves(
+        [(int(leap[1]), int(leap[2])) if leap else word for leap, word in words], arguments.wrap
+    )
 
 
 def marked_board(arguments: Namespace) -> tuple[Board, Diagram | None]:
-    text, label = arguments.board, (piece(arguments) or KNIGHT).label
+    text, piece = arguments.board, moves(arguments).settled()
     if size := _SIZE.fullmatch(text):
-        return Board((int(size[1]), int(size[2] or size[1])), piece=label), None
+        return Board(
+            (int(size[1]), int(size[2] or size[1])), piece=piece.label, wrap=piece.wrap
+        ), None
     try:
-        return files.read_marked_board(text, label)
+        return files.read_marked_board(text, piece)
     except (FileNotFoundError, IsADirectoryError):
         if text.lower() == "inf":
-            return Board(None, piece=label), None
+            return Board(None, piece=piece.label, wrap=piece.wrap), None
         raise ValueError(
             f"the board {text!r} is neither a size, like 8 or 5x8, nor a file"
         ) from None
@@ -73,7 +77,7 @@ def terrain(path: str, on: Board) -> Terrain:
         raise ValueError("--costs needs a board with edges")
     costs = files.read_costs(path, on.shape)
     with files.blaming(path):
-        return Terrain(np.where(on.blocked, np.inf, costs), piece=on.piece)
+        return Terrain(np.where(on.blocked, np.inf, costs), piece=on.piece, wrap=on.wrap)
 
 
 def square_or_input(text: str | None) -> Typed | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from .. import __version__, paths, saving
+from .._core.pieces import WRAPS
 from ..drawing.look import STYLES
 from ..study.arguments import TIES
 from ..tours import METHODS
@@ -16,7 +17,7 @@ from . import bench, commands, moves
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
 _EDGELESS = "inf has no edges"
 _SQUARE = "e2, or row and column as 6,4"
-_PIECE = "knight (the default), camel, zebra, giraffe, horse, or a leap such as 2,3"
+_PIECE = "knight (the default), camel, zebra, giraffe, horse, king, a leap as 2,3, or 0,3+2,2"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -156,6 +157,9 @@ def _build() -> argparse.ArgumentParser:
     _add_tour_options(tour, count)
     for each in cases, path, distance_map, tour, walk, count, verify:
         each.add_argument("--piece", metavar="P", help=_PIECE)
+        each.add_argument(
+            "--wrap", type=str.lower, choices=WRAPS, help="join the last to the first"
+        )
         each.add_argument(
             "--one-based", action="store_true", help="count rows, columns and moves from 1"
         )

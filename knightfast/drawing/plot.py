@@ -79,8 +79,8 @@ def _cell(scene: Scene, ax: Axes) -> float:
 
 def _line(scene: Scene, ax: Axes, cell: float) -> None:
     stroke = max(scene.stroke * cell, 1.5 if scene.landings or not scene.detailed else 0.7)
-    if scene.closing:
-        ax.plot(*np.array(scene.closing).T[::-1], color=BLOCKED, linewidth=stroke, linestyle=":")
+    for ends in scene.closing:
+        ax.plot(*np.array(ends).T[::-1], color=BLOCKED, linewidth=stroke, linestyle=":")
     kept = np.delete(np.arange(len(scene.line) - 1), np.array(scene.breaks, int) - 1)
     moves = list(np.stack([scene.line[kept, ::-1], scene.line[kept + 1, ::-1]], axis=1))
     ramp = LinearSegmentedColormap.from_list("knightfast", RAMP)

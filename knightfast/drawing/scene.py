@@ -39,11 +39,11 @@ class Scene:
     extremes: tuple[float, float] = (0, 1)  # of the heat
     ramp: list[str] = field(default_factory=RAMP.copy)
     legend: str = ""
-    line: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    line: NDArray[Any] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     progress: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))  # a point's, 0 to 1
     breaks: list[int] = field(default_factory=list)  # the points that no move leads to
     landings: bool = False  # whether the line's points are marked
-    closing: list[Square] = field(default_factory=list)  # the ends of a closing move
+    closing: list[tuple[Any, Any]] = field(default_factory=list)  # the strokes of a closing move
     ends: list[tuple[Square, str]] = field(default_factory=list)  # with their colours
     missed: list[Square] = field(default_factory=list)  # by a walk; of many, an even sample
     numbers: list[tuple[Square, str, float]] = field(default_factory=list)  # and their progress
@@ -87,6 +87,6 @@ class Scene:
 
     def dots(self) -> tuple[NDArray[Any], NDArray[np.float64]]:
         """The landings that no number marks, with their progress."""
-        shown = ((self.line >= 0) & (self.line < self.shape)).all(axis=1)
+        shown = ((self.line >= 0) & (self.line < self.shape) & (self.line % 1 == 0)).all(axis=1)
         shown &= self.landings and not self.numbers
         return self.line[shown], self.progress[shown]

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import Part, indices_of, parts, where
+from .._core.pieces import span_of
 from .._core.squares import Shape, Square, counted, file_name, pair_text
 from ..errors import BoardTooLargeError
 from ..formats.record import Grid, Record
 from .look import Look
 from .scene import END, MAP_RAMP, SEARCH_RAMP, START, Scene
+from .wrapping import cut_at_edges
 
 _MOST_SQUARES, _LONGEST_SIDE = 6400, 160  # for a picture that shows each square
 _NUMBERED_SIDE, _LETTERED_SIDE = 20, 40
@@ -53,6 +55,7 @@ def _caption(record: Record) -> str:
     size = (
         "a board with no edges" if geometry.shape is None else "{:,} × {:,}".format(*geometry.shape)
     )
+    size += {None: "", "both": " as a torus"}.get(geometry.piece.wrap, " as a cylinder")
     if record.kind == "tour":
         return f"{'Closed' if record.closed else 'Open'} {noun}'s tour of {size}"
     if record.kind == "walk":
@@ -119,7 +122,7 @@ def _add_ends(scene: Scene, record: Record) -> None:
     last, first = map(tuple, (ends - np.array(scene.corner, np.int64)).tolist())
     shown = _is_shown(scene, ends)
     scene.ends = [end for end, x in zip([(last, END), (first, START)], shown, strict=True) if x]
-    scene.closing = [last, first] if record.closed and shown.any() else []
+    scene.closing = [(last, first)] if record.closed and shown.any() else []
 
 
 def _add_line(scene: Scene, record: Record, steps: NDArray[np.int64]) -> None:
@@ -177,7 +180,7 @@ def _add_path(scene: Scene, record: Record) -> None:
         _add_ends(scene, record)
         _add_line(scene, record, np.concatenate(steps))
     scene.landings = (
-        scene.detailed or max(scene.shape) <= _LONGEST_SIDE * record.geometry.piece.b // 2
+        scene.detailed or max(scene.shape) <= _LONGEST_SIDE * span_of(record.geometry.piece)[1] // 2
     )
     if explored is not None and len(explored):
         scene.heat = np.full(scene.blocked.shape, np.nan)
@@ -222,4 +225,6 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
     if look.style == "line" and len(scene.closing) and len(scene.line) == record.geometry.free:
         scene.line = np.concatenate([scene.line, scene.line[:1]])
         scene.progress = np.linspace(0, 1, len(scene.line))
+    if record.geometry.piece.wrap:
+        cut_at_edges(scene, record.geometry)
     return scene

@@ -88,9 +88,9 @@ def _line(scene: Scene, height: float, width: float, stroke: float) -> Iterator[
 
     clipped = f'<svg width="{width:g}" height="{height:g}">' if scene.look.window else ""
     yield f'{clipped}<g fill="none" stroke-width="{stroke:.3g}" {_ROUNDED}>'
-    if scene.closing:
+    for ends in scene.closing:
         dashes = f'stroke="{BLOCKED}" stroke-dasharray="{stroke:.3g} {2 * stroke:.3g}"'
-        yield _polyline(placed(scene.closing), dashes, _time(scene, 1), 0)
+        yield _polyline(placed(ends), dashes, _time(scene, 1), 0)
     for points, progress in scene.strokes():
         levels = (progress[:-1] * (_SHADES - 1) / (scene.progress[-2:][0] or 1)).astype(int)
         _, firsts, counts = np.unique(levels, return_index=True, return_counts=True)

@@ -25,6 +25,7 @@ class StoredTour(NamedTuple):
     blocked: Any
     piece: Any
     squares: Any
+    wrap: Any
 
 
 def parse_document(text: str | msgspec.Raw) -> Document:
@@ -81,15 +82,20 @@ def only_list(document: Document) -> str | None:
 
 
 def stored_tour(document: Document) -> StoredTour:
-    if (version := _value(document, "format_version")) != FORMAT_VERSION:
+    if (version := _value(document, "format_version")) not in range(1, FORMAT_VERSION + 1):
         raise ValueError(
-            f"its format_version is {show(version)}, and this release reads {FORMAT_VERSION}; "
+            f"its format_version is {show(version)}, and this release reads 1 and 2; "
             "it may need a newer knightfast"
         )
     if str(kind := _value(document, "kind")).lower() != "tour":
         raise ValueError(f"its kind is {show(kind)}, not 'tour'")
     board = parse_document(_entry(document, "board"))
     piece = _value(document, "piece") if "piece" in document else "knight"
+    wrap = _value(board, "wrap") if "wrap" in board else None
     return StoredTour(
-        _value(board, "shape"), _squares(board, "blocked"), piece, _squares(document, "squares")
+        _value(board, "shape"),
+        _squares(board, "blocked"),
+        piece,
+        _squares(document, "squares"),
+        wrap,
     )

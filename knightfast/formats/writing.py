@@ -17,7 +17,7 @@ from .._core.stopping import Advance
 from .grids import STAR, cell_width, chunks, formatted, named, spelt
 from .record import Grid, Record
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which only a board that wraps, or has several leaps, needs
 SUFFIXES = (".txt", ".csv", ".json", ".npy")
 PRINTED = "text"  # like .txt, but for people: `*` marks a hole, and a path's squares have names
 
@@ -50,8 +50,10 @@ def _blocked_rows(mask: NDArray[np.bool_]) -> Iterator[str]:
 
 def _json(record: Record, advance: Advance) -> Iterator[str]:
     geometry = record.geometry
-    yield f'{{"format_version": {FORMAT_VERSION}, "kind": "{record.kind}",\n'
-    yield f' "board": {{"shape": {json.dumps(geometry.shape)}, "blocked": '
+    version = FORMAT_VERSION if geometry.piece.general else 1
+    wrap = f'"wrap": {json.dumps(geometry.piece.wrap)}, ' * (version > 1)
+    yield f'{{"format_version": {version}, "kind": "{record.kind}",\n'
+    yield f' "board": {{"shape": {json.dumps(geometry.shape)}, {wrap}"blocked": '
     yield from "[]" if geometry.mask is None else _json_rows(_blocked_rows(geometry.mask))
     yield f'}},\n "piece": {json.dumps(geometry.piece.label)},\n'
     if record.cost is not None:

@@ -13,7 +13,7 @@ from .._core.squares import Square
 from .._core.stopping import Watch, run_tasks, unlimited
 from .._kernels.paths import formula
 from ..errors import MAX_SIDE, BoardTooLargeError
-from . import leapers, search
+from . import general, leapers, search
 from .formulas import suits_the_formula
 from .query import NO_PATH, UNDECIDED, Query
 
@@ -22,6 +22,7 @@ _LEAST_ROW = 64  # of a table; shorter ones go into a list, which finds repeated
 _SAMPLE = 5  # pairs that are answered first, to see what one costs
 _A_SEARCH, _A_FORMULA = 100, 10_000  # what a pair costs at least, in squares of a map
 _A_MAP = 2000  # and what a map costs, beside its squares
+_AN_EXPANSION = 16  # on a general board
 _GOLDEN = 0.618034  # its multiples fall into no pattern that a batch may have
 
 
@@ -65,7 +66,7 @@ def by_formula(batch: Batch) -> bool:
 
 def by_lattice(batch: Batch) -> None:
     piece = batch.geometry.piece
-    if piece.a + 1 != piece.b <= MAX_SIDE:  # a longer leap may overflow
+    if piece.a + 1 != piece.b <= MAX_SIDE and not piece.general:  # a longer leap may overflow
         dr, dc = (batch.goals - batch.starts).T
         batch.moves[:] = np.where(
             leapers.in_reach(batch.geometry.piece, dr, dc), UNDECIDED, NO_PATH
@@ -76,6 +77,16 @@ def _one_by_one(batch: Batch, watch: Watch) -> int:
     """Answer the pairs that are UNDECIDED, and return about how much work that was."""
     geometry, starts, goals, moves = batch.geometry, batch.starts, batch.goals, batch.moves
     work = 0
+    if geometry.piece.general:
+        for i in np.flatnonzero(moves == UNDECIDED):
+            query = Query(
+                geometry, tuple(starts[i].tolist()), tuple(goals[i].tolist()), watch=watch
+            )
+            found = general.by_astar(query)
+            moves[i] = found if isinstance(found, int) else len(found) - 1
+            work += _A_MAP + _AN_EXPANSION * query.expanded
+            watch()
+        return work
     if geometry.mask is None:
         undecided = np.flatnonzero(moves == UNDECIDED)
         dr, dc = (goals[undecided] - starts[undecided]).T
@@ -115,6 +126,7 @@ def _map(
     geometry: Geometry, end: NDArray[np.int64], backward: bool, watch: Watch
 ) -> NDArray[np.int32]:
     draw = search.map_by_tiles if search.suits_tiles(geometry) else search.map_by_squares
+    draw = general.distance_map if geometry.piece.general else draw
     square = end.item(0), end.item(1)
     return draw(Query(geometry, square, square, watch=watch), backward)
 

@@ -49,9 +49,8 @@ class CostSearches:
         sample = np.sort(costs[:: 1 + costs.size // 1000 | 1])
         typical = sample[: np.searchsorted(sample, np.inf)][: 9 * len(sample) // 10 + 1].sum()
         fits = whole and most <= MOST_SMALL_COST
-        return Survey(
-            links_of(self.geometry), least, typical / len(sample), whole, small if fits else None
-        )
+        links = np.empty(0, np.uint8) if self.geometry.piece.general else links_of(self.geometry)
+        return Survey(links, least, typical / len(sample), whole, small if fits else None)
 
     @cached_property
     def tolls(self) -> NDArray[np.uint16]:

@@ -35,6 +35,8 @@ def _distance_from(
     if knight_formula_holds(geometry):
         rows, cols = geometry.shape or (0, 0)
         return lambda square: formula.distance(rows, cols, *start, *square)
+    if geometry.piece.general:
+        return solving.distance_map(geometry, start).item
     if (margin := _margin(geometry, start, goal, moves)) is None:
         return partial(leapers.edgeless_distance, geometry.piece, start)
     part, (top, left) = regions.crop(geometry, start, goal, margin)
@@ -64,6 +66,8 @@ def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
     moves = solving.distance(geometry, start, goal)
     if moves < 0:
         return 0
+    if geometry.piece.general:
+        return _count_back(geometry, start, goal, moves)
     if geometry.mask is None:
         # The paths fill a parallelogram, spanned by the two moves that they make most.
         kinds = leapers.fewest_moves(geometry.piece, goal[0] - start[0], goal[1] - start[1])
@@ -78,7 +82,7 @@ def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
     if margin is None and (moves * geometry.piece.b) ** 2 < min(_A_FORMULA * squares, _LARGEST_MAP):
         margin = moves * geometry.piece.b // 2
     if margin is None:
-        return _count_by_formula(geometry, start, goal, moves)
+        return _count_back(geometry, start, goal, moves)
     part, (top, left) = regions.crop(geometry, start, goal, margin)
     first, last = ((row - top, col - left) for row, col in (start, goal))
     legs = part.mask.view(np.uint8) if part.piece.lame and part.mask is not None else None
@@ -88,8 +92,8 @@ def count_paths(geometry: Geometry, start: Square, goal: Square) -> int:
     )
 
 
-def _count_by_formula(geometry: Geometry, start: Square, goal: Square, moves: int) -> int:
-    """For a leaper far from any edge, whose paths are a sliver of the map that they would need."""
+def _count_back(geometry: Geometry, start: Square, goal: Square, moves: int) -> int:
+    """For a general board; or a leaper far from any edge, whose paths are a sliver of their map."""
     steps_back = _steps_back(geometry, start, goal, moves)
     counts = {goal: 1}
     for level in range(moves, 0, -1):

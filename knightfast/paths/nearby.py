@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 
 from .._core.geometry import Geometry
 from .._core.pieces import eight_moves
+from .._core.stopping import unlimited
 from .._kernels.paths import nearby
 from ..errors import MAX_COORDINATE, BoardTooLargeError, check_storage
+from . import general
 from .ends import Ends, as_array
 
 
@@ -14,6 +16,8 @@ def within(geometry: Geometry, starts: Ends, moves: int) -> NDArray[np.int64]:
     def check_size(squares: int) -> None:
         check_storage(squares, "this list of squares", "allow fewer moves")
 
+    if geometry.piece.general:
+        return general.within(geometry, starts, moves, unlimited)
     sources, shape, piece = as_array(starts), geometry.shape, geometry.piece
     if shape is None:
         check_size(moves * moves)

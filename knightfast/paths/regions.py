@@ -15,7 +15,8 @@ _MOST_INLAND_SQUARES = 400
 
 
 def is_stored(geometry: Geometry) -> bool:
-    return geometry.mask is not None or 0 < geometry.free <= _SEARCHED_WHOLE
+    is_small = 0 < geometry.free <= _SEARCHED_WHOLE
+    return is_small or geometry.mask is not None or bool(geometry.piece.general)
 
 
 def edges_are_far(geometry: Geometry, start: Square, goal: Square, room: int) -> bool:

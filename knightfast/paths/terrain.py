@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._core.arrays import equal, parts, where
 from .._core.geometry import Geometry
-from .._core.pieces import KNIGHT, PieceLike, as_piece
+from .._core.pieces import PieceLike, as_piece
 from .._core.squares import describe
 from ..board import Board, board_of
 from ..errors import check_storage
@@ -60,8 +60,10 @@ class Terrain:
 
     __slots__ = ("__weakref__", "_board", "_searches")
 
-    def __init__(self, costs: ArrayLike, *, piece: PieceLike = "knight") -> None:
-        leaper, cells = as_piece(piece), _as_costs(costs)
+    def __init__(
+        self, costs: ArrayLike, *, piece: PieceLike = "knight", wrap: str | None = None
+    ) -> None:
+        leaper, cells = as_piece(piece, wrap), _as_costs(costs)
         mask = np.empty(cells.shape, np.bool_)
         for part in parts(cells.shape):
             np.equal(cells[part], np.inf, out=mask[part])
@@ -81,23 +83,23 @@ class Terrain:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Terrain):
             return NotImplemented
-        return self._board.piece == other._board.piece and equal(self.costs, other.costs)
+        return self._board == other._board and equal(self.costs, other.costs)
 
     def __hash__(self) -> int:
         sample = self.costs.reshape(-1)[:: 1 + self.costs.size // 4096]
         return hash((self._board.shape, self._board.piece, zlib.crc32(sample.tobytes())))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(_unpickle, self.costs, self._board.piece)
+        return reduced(_unpickle, self.costs, self._board.piece, *filter(None, [self._board.wrap]))
 
     def __repr__(self) -> str:
         geometry = self._searches.geometry
-        piece = "" if geometry.piece == KNIGHT else f", piece={geometry.piece.label!r}"
+        piece = geometry.piece.keywords
         return f"<Terrain {geometry.shape}{piece}, {self.costs.size - geometry.free:,} blocked>"
 
 
-def _unpickle(costs: NDArray[np.float64], piece: PieceLike) -> Terrain:
-    return Terrain(costs, piece=piece)
+def _unpickle(costs: NDArray[np.float64], piece: PieceLike, wrap: str | None = None) -> Terrain:
+    return Terrain(costs, piece=piece, wrap=wrap)
 
 
 def searches_of(terrain: TerrainLike) -> CostSearches:

@@ -14,7 +14,7 @@ from ..paths import HEURISTICS
 from ..paths.ends import no_path
 from ..paths.query import check_path, past_the_limit
 from ..paths.result import ShortestPath
-from .moves import can_cross, leg, moves_of
+from .moves import can_cross, gaps, leg, moves_of, wrapped
 
 
 def knight_distance(x: int, y: int) -> int:
@@ -29,9 +29,12 @@ def knight_distance(x: int, y: int) -> int:
 
 def lower_bound(piece: Piece, heuristic: str) -> Callable[[int, int], float]:
     """A function from a gap of rows and columns to a number of moves that it needs at least."""
-    a, b = piece.a, piece.b
+    b = max(b for _, b in piece.leaps)  # (a, b) is a leap that outreaches every move
+    a, longest = max(map(sum, piece.leaps)) - b, max(x * x + y * y for x, y in piece.leaps)
     if heuristic == "euclidean":
-        return lambda x, y: math.sqrt((x * x + y * y) / (a * a + b * b))
+        return lambda x, y: math.sqrt((x * x + y * y) / longest)
+    if piece.general:
+        return lambda x, y: max(-(-max(x, y) // b), -(-(x + y) // (a + b)))
     if (a, b) == (1, 2):
         return knight_distance
 
@@ -59,8 +62,8 @@ def shortest_path(
         raise no_path(geometry, source, target)  # with no edges, the search would never end
     bound = lower_bound(piece, heuristic)
     if mask is None:
-        check_path(geometry, int(bound(abs(goal_row - source[0]), abs(goal_col - source[1]))))
-    moves = moves_of(piece)
+        check_path(geometry, int(bound(*gaps(geometry, source, target))))
+    moves, wraps = moves_of(piece), piece.wrap is not None
     blocked = None if mask is None else [row.tolist() for row in mask]
     low = 0 if geometry.shape else -math.inf
     rows, cols = geometry.shape or (math.inf, math.inf)
@@ -85,6 +88,8 @@ def shortest_path(
         new_cost = cost[square] + 1
         for dr, dc in moves:
             child = row, col = square[0] + dr, square[1] + dc
+            if wraps:
+                child = row, col = wrapped(geometry, row, col)
             if not (low <= row < rows and low <= col < cols) or (blocked and blocked[row][col]):
                 continue
             if piece.lame and mask is not None and mask[leg(square, dr, dc)]:
@@ -92,6 +97,9 @@ def shortest_path(
             if new_cost < cost.get(child, math.inf):
                 cost[child] = new_cost
                 parent[child] = square
-                estimate = new_cost + bound(abs(row - goal_row), abs(col - goal_col))
+                x, y = abs(row - goal_row), abs(col - goal_col)
+                estimate = new_cost + (
+                    bound(*gaps(geometry, child, target)) if wraps else bound(x, y)
+                )
                 heapq.heappush(open_list, (estimate, -new_cost, child))
     raise no_path(geometry, source, target)

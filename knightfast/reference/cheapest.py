@@ -9,7 +9,7 @@ from ..paths.ends import no_path
 from ..paths.result import ShortestPath
 from ..paths.terrain import Terrain, TerrainLike, searches_of
 from .astar import lower_bound
-from .moves import moves_of, neighbours
+from .moves import gaps, moves_of, neighbours
 
 
 def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> ShortestPath:
@@ -43,6 +43,6 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
             offer = cost + costs.item(child), moves + 1
             if child not in best or offer < best[child]:
                 best[child], parent[child] = offer, square
-                left = bound(abs(child[0] - target[0]), abs(child[1] - target[1]))
+                left = bound(*gaps(geometry, child, target))
                 heapq.heappush(open_list, (offer[0] + least * left, offer[1] + left, offer, child))
     raise no_path(geometry, source, target)

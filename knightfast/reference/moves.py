@@ -10,7 +10,7 @@ from .._core.squares import Square
 
 def moves_of(piece: Piece) -> list[tuple[int, int]]:
     """As rows and columns, sorted."""
-    leaps = (piece.a, piece.b), (piece.b, piece.a)
+    leaps = [*piece.leaps, *(leap[::-1] for leap in piece.leaps)]
     return sorted({(i * rows, j * cols) for rows, cols in leaps for i in (-1, 1) for j in (-1, 1)})
 
 
@@ -19,21 +19,39 @@ def leg(square: Square, dr: int, dc: int) -> Square:
     return square[0] + int(dr / 2), square[1] + int(dc / 2)
 
 
+def wrapped(geometry: Geometry, row: int, col: int) -> Square:
+    """Where a square past an edge comes back on, if the board wraps there."""
+    (rows, cols), wrap = geometry.shape or (0, 0), geometry.piece.wrap
+    return row % rows if wrap in ("rows", "both") else row, col % cols if wrap in (
+        "cols",
+        "both",
+    ) else col
+
+
+def gaps(geometry: Geometry, one: Square, other: Square) -> tuple[int, int]:
+    """The rows and the columns between two squares, the shorter way round."""
+    forth = wrapped(geometry, one[0] - other[0], one[1] - other[1])
+    back = wrapped(geometry, other[0] - one[0], other[1] - one[1])
+    return min(abs(forth[0]), abs(back[0])), min(abs(forth[1]), abs(back[1]))
+
+
 def neighbours(
     geometry: Geometry, square: Square, moves: Iterable[Sequence[int]]
 ) -> dict[Square, int]:
     """The free squares that some moves reach, each with its move's place among them."""
-    found = {}
+    found: dict[Square, int] = {}
     for k, (dr, dc) in enumerate(moves):
-        other = square[0] + dr, square[1] + dc
+        other = wrapped(geometry, square[0] + dr, square[1] + dc)
         is_hobbled = geometry.piece.lame and not geometry.is_free(leg(square, dr, dc))
-        if geometry.is_free(other) and not is_hobbled:
-            found[other] = k
+        if geometry.is_free(other) and not is_hobbled and other != square:
+            found.setdefault(other, k)
     return found
 
 
 def can_cross(piece: Piece, rows: int, cols: int) -> bool:
-    """Whether some moves add up to a gap, on a board with no edges."""
+    """Whether some moves add up to a gap, on a board with no edges. True if that is not known."""
+    if piece.general:
+        return True
     unit = gcd(piece.a, piece.b)
     keeps_colour = (piece.a + piece.b) // unit % 2 == 0
     return rows % unit == cols % unit == 0 and not (keeps_colour and (rows + cols) // unit % 2)

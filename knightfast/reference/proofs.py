@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from math import gcd
-from operator import sub
 
 import numpy as np
 
 from .._core.pieces import Piece
 from ..tours.question import Question, shape_of
-from .moves import can_cross, moves_of
+from .moves import can_cross, moves_of, neighbours
 
 
 def colouring(piece: Piece) -> Callable[..., int]:
@@ -33,8 +32,10 @@ def reason_against(question: Question) -> str | None:
     short, long = sorted(shape)
     if closed and geometry.free < 3:
         return "a closed tour needs at least 3 squares"
-    if closed and len(ends) == 2 and tuple(map(sub, ends[0], ends[1])) not in moves_of(piece):
+    if closed and len(ends) == 2 and ends[1] not in neighbours(geometry, ends[0], moves_of(piece)):
         return "its end is not one move from its start"
+    if piece.general:
+        return None
     if geometry.mask is None and long > 1 and not can_cross(piece, 0, 1):
         return "the board is in pieces"
     if geometry.mask is None and piece.label == "knight" and long > 1:

@@ -27,7 +27,7 @@ from ..study.arguments import (
 )
 from ..study.results import Search, Walk
 from .astar import lower_bound
-from .moves import moves_of, neighbours
+from .moves import gaps, moves_of, neighbours
 
 
 def _draw(seed: int, number: int) -> int:
@@ -142,9 +142,7 @@ def astar(
     def estimate(square: Square) -> float:
         if not isinstance(chosen, str):
             return float(chosen[square]) if weight else 0
-        return (
-            0 if chosen == "zero" else bound(abs(square[0] - target[0]), abs(square[1] - target[1]))
-        )
+        return 0 if chosen == "zero" else bound(*gaps(geometry, square, target))
 
     fewest, parent, explored = {source: 0}, dict[Square, Square](), []
     open_list, leaps = [(0.0, 0, source)], moves_of(geometry.piece)

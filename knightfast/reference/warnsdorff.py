@@ -1,6 +1,7 @@
 """Warnsdorff's rule (1823) with backtracking: move to the square with the fewest exits."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from ..board import BoardLike, as_board, geometry_of
 from ..tours.question import EXHAUSTED, Question, ask, check_searchable, no_tour, shape_of
 from ..tours.result import Tour
 from ..tours.stored import Stored
-from .moves import moves_of
+from .moves import moves_of, neighbours
 from .proofs import colouring, reason_against, surplus
 
 
@@ -87,15 +88,49 @@ def _walk(
     return np.column_stack(np.divmod(np.array(path, np.int64) - origin, stride))
 
 
+def _walk_anywhere(
+    geometry: Geometry, start: Square, target: Square | None, watch: Watch
+) -> NDArray[np.int64] | None:
+    """The same for a board that wraps or has several leaps, whose edges no margin can stand for."""
+    (rows, cols), moves = shape_of(geometry), moves_of(geometry.piece)
+    around = cache(lambda square: neighbours(geometry, square, moves))
+    path, length = {start: None}, geometry.free - (target not in (None, start))
+
+    def choices(square: Square) -> list[Square]:
+        """Best last."""
+
+        def rank(other: Square) -> tuple[int, int]:
+            outward = (2 * other[0] - rows + 1) ** 2 + (2 * other[1] - cols + 1) ** 2
+            return -sum(x not in path for x in around(other)), outward
+
+        return sorted((x for x in around(square) if x not in path and x != target), key=rank)
+
+    untried = [choices(start)]
+    while len(path) < length or (target and target not in around(next(reversed(path)))):
+        watch()
+        if untried[-1]:
+            path[square := untried[-1].pop()] = None
+            untried.append(choices(square))
+        elif len(path) == 1:
+            return None
+        else:
+            untried.pop()
+            path.popitem()
+    return np.array([*path, target][: geometry.free], np.int64)
+
+
 def _starts(question: Question) -> Iterator[Square]:
     """Starts that between them cover every tour."""
     if question.start:
         yield question.start
         return
-    extra, colour = surplus(question), colouring(question.geometry.piece)
+    piece = question.geometry.piece
+    extra = 0 if piece.general else surplus(question)
     rows, cols = shape_of(question.geometry)
     for square in ((row, col) for row in range(rows) for col in range(cols)):
-        if question.geometry.is_free(square) and (not extra or colour(*square) == (extra < 0)):
+        if question.geometry.is_free(square) and (
+            not extra or colouring(piece)(*square) == (extra < 0)
+        ):
             yield square
             if question.closed:
                 return
@@ -127,7 +162,9 @@ def tour(
     check_searchable(geometry)
     for first in _starts(question):
         target = first if question.closed else question.end if geometry.free > 1 else None
-        squares = _walk(geometry, first, target, watch)
+        squares = (_walk_anywhere if geometry.piece.general else _walk)(
+            geometry, first, target, watch
+        )
         if squares is not None:
             source = Stored.from_order(shape_of(geometry), squares[::-1] if reverse else squares)
             return Tour(board, source, "reference")

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._core.arguments import Integer, check_choice, seed_word, show
 from .._core.arrays import where
 from .._core.geometry import Geometry
-from .._core.pieces import moves_on
+from .._core.pieces import moves_on, shorter_way
 from .._core.squares import Shape, describe
 from ..errors import check_storage
 
@@ -61,14 +61,14 @@ def listed(given: Any) -> Any:
 def as_orders(
     geometry: Geometry, given: "Iterable[OrderLike] | ArrayLike | None", name: str
 ) -> NDArray[np.int64]:
-    """An array (orders, moves, 2), less the moves that are too long for the board."""
+    """An array (orders, moves, 2), less those that are too long, repeat another or come home."""
     rows, cols = shape = shape_of(geometry)
     fitting, every = moves_on(geometry.piece, shape), moves_on(geometry.piece, None)
-    if given is None:
+    if given is None and not geometry.piece.wrap:
         return np.array(fitting, np.int64).reshape(1, -1, 2)
     expected = f"{name} must list the piece's {len(every)} moves, each once, as (rows, cols)"
     try:
-        orders = np.asarray(listed(given))
+        orders = np.asarray([every] if given is None else listed(given))
     except (TypeError, ValueError):
         raise ValueError(expected) from None
     if orders.shape == (0,):
@@ -79,6 +79,10 @@ def as_orders(
         if not ((orders[..., 0] == dr) & (orders[..., 1] == dc)).any(axis=1).all():
             raise ValueError(f"{expected}; {(dr, dc)} is missing")
     fits = (abs(orders[..., 0]) < rows) & (abs(orders[..., 1]) < cols)
+    if geometry.piece.wrap:
+        ways = ([shorter_way(geometry.piece, shape, x) for x in order] for order in orders.tolist())
+        kept = [[move for move in dict.fromkeys(order) if move in fitting] for order in ways]
+        return np.array(kept, np.int64).reshape(len(orders), len(fitting), 2)
     return np.ascontiguousarray(orders[fits].reshape(len(orders), len(fitting), 2), np.int64)
 
 

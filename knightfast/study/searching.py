@@ -1,22 +1,16 @@
 """A* as the textbook gives it."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._core.arrays import copied, parts
-from .._core.pieces import moves_on
+from .._core.arrays import copied, squares_of
+from .._core.pieces import span_of
 from .._core.squares import SquareLike
+from .._core.stopping import unlimited
 from .._kernels.study import textbook
 from ..board import BoardLike, as_board, geometry_of
 from .arguments import HEURISTICS, as_weight, name_or_grid, shape_of
 from .results import Search
-
-
-def _squares(indices: NDArray[np.int64], cols: int) -> NDArray[np.int64]:
-    squares = np.empty((len(indices), 2), np.int64)
-    for part in parts(indices.shape):
-        squares[part].T[:] = np.divmod(indices[part], cols)
-    return squares
 
 
 def astar(
@@ -42,9 +36,9 @@ def astar(
     chosen, weight = name_or_grid(geometry, heuristic, "heuristic", HEURISTICS), as_weight(weight)
     given = None if isinstance(chosen, str) else copied(chosen, np.float64)
     name = "zero" if weight == 0 else chosen if isinstance(chosen, str) else "given"
-    moves = np.array(moves_on(piece, shape), np.int64).reshape(-1, 2)
+    code = textbook.HEURISTICS["reach" if piece.general and name == "auto" else name]
     mask = None if geometry.mask is None else geometry.mask.view(np.uint8)
-    layout = shape, mask, moves, piece.lame, (piece.a, piece.b) if len(moves) else (1, 1)
-    explored, back = textbook.search(*layout, *ends, textbook.HEURISTICS[name], given, weight)
-    path = _squares(back[::-1], shape[1]) if len(back) else None
-    return Search(board, _squares(explored, shape[1]), path)
+    layout = geometry.layout, mask, piece.lame, span_of(piece)
+    explored, back = textbook.search(*layout, *ends, code, given, weight, unlimited)
+    path = squares_of(back[::-1], shape[1]) if len(back) else None
+    return Search(board, squares_of(explored, shape[1]), path)

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_flag
-from .._core.arrays import copied, parts
+from .._core.arrays import copied, filled, parts
 from .._core.geometry import Geometry
+from .._core.links import targets_of
 from .._core.padded import Padded
 from .._core.squares import SquareLike, SquaresLike, describe
 from .._core.stopping import Watch, run_tasks, thread_count, time_limit, unlimited
 from .._kernels.study import bare_rule
 from ..board import BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
-from .arguments import TIES, OrderLike, as_orders, as_seed, listed, name_or_grid
+from .arguments import TIES, OrderLike, as_orders, as_seed, listed, name_or_grid, shape_of
 from .results import Walk
 
 
@@ -26,13 +27,35 @@ class _Rule:
         self, geometry: Geometry, ties: object, orders: NDArray[np.int64], watch: Watch
     ) -> None:
         chosen = name_or_grid(geometry, ties, "ties", TIES)
-        self.padded = padded = Padded(geometry, watch)
-        legs = (orders / 2).astype(np.int64) * geometry.piece.lame
-        self.orders = np.stack([x[..., 0] * padded.stride + x[..., 1] for x in (orders, legs)], -1)
+        self.size = geometry.free
+        self.table: NDArray[np.int32] | None = None
+        if geometry.piece.general:
+            self._tabulate(geometry, orders, watch)
+        else:
+            padded = Padded(geometry, watch)
+            self.free, self.origin, self.stride = padded.free, padded.origin, padded.stride
+            legs = (orders / 2).astype(np.int64) * geometry.piece.lame
+            self.orders = np.stack(
+                [x[..., 0] * self.stride + x[..., 1] for x in (orders, legs)], -1
+            )
         self.ties, self.values = chosen if isinstance(chosen, str) else "values", None
         if self.ties in ("roth", "values"):
-            self.ties, self.values = "values", np.zeros(len(padded.free), np.int64)
-            self._fill(padded.inside(self.values), chosen, watch)
+            self.ties, self.values = "values", np.zeros(len(self.free), np.int64)
+            rows, cols = shape_of(geometry)
+            inside = self.values[self.origin :][: rows * self.stride].reshape(rows, -1)
+            self._fill(inside[:, :cols], chosen, watch)
+
+    def _tabulate(self, geometry: Geometry, orders: NDArray[np.int64], watch: Watch) -> None:
+        """The place after the last square stands for every one that cannot be reached."""
+        (_, self.stride), _, moves = geometry.layout
+        targets, self.origin = targets_of(geometry, watch), 0
+        self.table = filled((len(targets) + 1, len(moves)), len(targets), watch)
+        for part in parts(targets.shape, watch):
+            np.copyto(self.table[part], targets[part], where=targets[part] >= 0)
+        self.free = np.append(~geometry.blocked, False).view(np.uint8)
+        self.orders = np.zeros_like(orders)
+        for k, move in enumerate(moves):
+            self.orders[(orders == move).all(axis=2), 0] = k
 
     def _fill(self, values: NDArray[np.int64], chosen: str | NDArray[Any], watch: Watch) -> None:
         """With integers that are in the order of the tie-break."""
@@ -44,8 +67,8 @@ class _Rule:
             values[part] = -(y[:, None] ** 2 + x**2) if isinstance(chosen, str) else chosen[part]
 
     def walker(self, watch: Watch) -> bare_rule.Walker:
-        free, size, ties = self.padded.free, self.padded.size, bare_rule.TIES[self.ties]
-        return bare_rule.Walker(free, size, self.orders[0], ties, self.values, watch)
+        rule = self.orders[0], bare_rule.TIES[self.ties], self.values
+        return bare_rule.Walker(self.free, self.size, *rule, self.table, watch)
 
 
 def warnsdorff(
@@ -72,14 +95,14 @@ def warnsdorff(
     check_flag(backtrack, "backtrack")
     orders = as_orders(geometry, None if order is None else [listed(order)], "order")
     rule = _Rule(geometry, ties, orders, watch)
-    walker, padded = rule.walker(watch), rule.padded
-    places, exits = walker.walk(padded.place(first), as_seed(seed), backtrack)
+    walker, place = rule.walker(watch), rule.origin + first[0] * rule.stride + first[1]
+    places, exits = walker.walk(place, as_seed(seed), backtrack)
     if not len(places):
         name = describe(geometry.shape, first)
         raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
     squares = np.empty((len(places), 2), np.int32)
     for part in parts(places.shape, watch):
-        squares[part].T[:] = np.divmod(places[part] - padded.origin, padded.stride)
+        squares[part].T[:] = np.divmod(places[part] - rule.origin, rule.stride)
     return Walk(board, squares, copied(exits, np.int32), walker.steps_back)
 
 
@@ -102,7 +125,7 @@ def warnsdorff_lengths(
     geometry, threads, word = geometry_of(board), thread_count(workers), as_seed(seed)
     rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"), unlimited)
     rows, cols = geometry.as_free_squares(starts, "starts").reshape(-1, 2).T
-    places = rule.padded.origin + rows * rule.padded.stride + cols
+    places = rule.origin + rows * rule.stride + cols
     check_storage(len(rule.orders) * len(places), "this table of lengths", "ask for fewer walks")
     lengths = np.empty(len(rule.orders) * len(places), np.int64)
     threads = min(threads, len(lengths))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arrays import Part, copied, filled, parts, where
 from .._core.geometry import Geometry
-from .._core.pieces import Piece, moves_on, reach_on
+from .._core.pieces import Piece, moves_on, reach_on, shorter_way
 from .._core.squares import (
     Shape,
     Square,
@@ -43,9 +43,22 @@ def _name(geometry: Geometry, square: NDArray[np.integer] | tuple[int, ...]) -> 
     return describe(geometry.shape, (int(square[0]), int(square[1])))
 
 
+def _illegal_move(geometry: Geometry, squares: NDArray[np.int32]) -> int:
+    piece, shape = geometry.piece, shape_of(geometry)
+    if not piece.general:
+        return numbering.illegal_move(squares, min(piece.a, MAX_SIDE), min(piece.b, MAX_SIDE))
+    legal = [dr * 2**32 + dc for dr, dc in moves_on(piece, shape)]
+
+    def is_illegal(part: Part) -> NDArray[np.bool_]:
+        gaps = squares[1:][part].astype(np.int64) - squares[part]
+        down, across = shorter_way(piece, shape, (gaps[:, 0], gaps[:, 1]))
+        return ~np.isin(down * 2**32 + across, legal)
+
+    return 1 + next(where(is_illegal, (max(len(squares) - 1, 0),)), (-2,))[0]
+
+
 def _check_moves(geometry: Geometry, squares: NDArray[np.int32], first_number: int) -> None:
-    a, b, _ = geometry.piece
-    step = numbering.illegal_move(squares, min(a, MAX_SIDE), min(b, MAX_SIDE))
+    step = _illegal_move(geometry, squares)
     if step >= 0:
         raise InvalidTourError(
             f"step {step + first_number} is illegal: {_name(geometry, squares[step - 1])} to "
@@ -86,7 +99,23 @@ class Numbers:
         return values
 
 
-def _tiles(numbers: Numbers, down: int, across: int) -> Iterator[tuple[Square, NDArray[np.int32]]]:
+def _round_the_edges(
+    numbers: Numbers, piece: Piece, corner: Square, shape: Shape
+) -> NDArray[np.int32]:
+    """A tile of a board that wraps."""
+    lines = [
+        np.arange(at, at + side, dtype=np.int64) for at, side in zip(corner, shape, strict=True)
+    ]
+    rows, cols = (line % side for line, side in zip(lines, numbers.shape, strict=True))
+    tile = np.array(numbers[cast(Part, np.ix_(rows, cols))])
+    tile[(rows != lines[0]) & (not piece.wraps[0])] = -1
+    tile[:, (cols != lines[1]) & (not piece.wraps[1])] = -1
+    return tile
+
+
+def _tiles(
+    numbers: Numbers, piece: Piece, down: int, across: int
+) -> Iterator[tuple[Square, NDArray[np.int32]]]:
     """Each tile's corner, and its numbers inside a margin of so many rows and columns."""
     rows, cols = numbers.shape
     width = min(max(_TILE // min(64, rows), 2 * across), cols)
@@ -94,6 +123,12 @@ def _tiles(numbers: Numbers, down: int, across: int) -> Iterator[tuple[Square, N
     for top in range(0, rows, height):
         for left in range(0, cols, width):
             shape = min(height, rows - top) + 2 * down, min(width, cols - left) + 2 * across
+            if piece.wrap:
+                yield (
+                    (top, left),
+                    _round_the_edges(numbers, piece, (top - down, left - across), shape),
+                )
+                continue
             r0, c0 = max(top - down, 0), max(left - across, 0)
             found = numbers[slice(r0, top + height + down), slice(c0, left + width + across)]
             tile = np.full(shape, -1, np.int32)
@@ -111,7 +146,7 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
     down, across = reach_on(piece, numbers.shape)
     size = linked = 0
     least, largest = (2**32, (0, 0)), (-1, (0, 0))  # each with its square
-    for (top, left), tile in _tiles(numbers, down, across):
+    for (top, left), tile in _tiles(numbers, piece, down, across):
         height, width = len(tile) - 2 * down, tile.shape[1] - 2 * across
         here = tile[down:, across:][:height, :width].copy()
         if here.min() < -1:
@@ -128,7 +163,12 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
         largest = max(largest, (here.item(row, col), (top + row, left + col)))
     if least[0] > 1 or not largest[0] - least[0] == linked == size - 1 or piece.lame:
         return None
-    return Verdict(numbers.shape, size, size >= 3 and piece.joins(least[1], largest[1]), least[0])
+    return Verdict(
+        numbers.shape,
+        size,
+        size >= 3 and piece.joins(least[1], largest[1], numbers.shape),
+        least[0],
+    )
 
 
 def _held(numbers: Numbers, piece: Piece, first: int) -> tuple[Geometry, NDArray[np.int32]]:

@@ -20,7 +20,7 @@ def colour_counts(geometry: Geometry, watch: Watch) -> tuple[int, int]:
             colours = geometry.piece.colours(part).view(np.bool_)
             dark += int(np.count_nonzero(colours > geometry.mask[part]))
         return geometry.free - dark, dark
-    a, b, _ = geometry.piece
+    a, b = geometry.piece[:2]
     unit = gcd(a, b)
     # The colours come in stripes `unit` wide, and only an unpaired stripe tips the balance.
     down, across = (unit - abs(side % (2 * unit) - unit) for side in (rows, cols))

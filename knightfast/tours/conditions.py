@@ -47,7 +47,8 @@ def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ..
                 f"prefix step {counted(step)}: {name} is repeated, "
                 f"from step {counted(steps[square])}"
             )
-        if last and (square[0] - last[0], square[1] - last[1]) not in leaps:
+        is_leap = not last or (square[0] - last[0], square[1] - last[1]) in leaps
+        if last and not (is_leap or geometry.joins(last, square)):
             raise InvalidTourError(
                 f"prefix step {counted(step)} is illegal: {_no_move(geometry, last, square)}"
             )
@@ -67,7 +68,7 @@ def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozen
         if len(squares) != 2:
             raise ValueError(f"{name}[{at}] must be a pair of squares, not {show(item)}")
         one, other = (geometry.free_square(square, f"{name}[{at}]") for square in squares)
-        if not geometry.piece.joins(one, other):
+        if not geometry.joins(one, other):
             raise ValueError(f"{name}[{at}]: {_no_move(geometry, one, other)}")
         moves.add(pair(one, other))
     return frozenset(moves)
@@ -121,7 +122,7 @@ def _symmetry(question: Question, symmetry: str) -> int:
         raise ValueError("symmetry needs closed=True")
     geometry, order = question.geometry, SYMMETRIES[symmetry]
     rows, cols = shape_of(geometry)
-    if (order == 4 and rows != cols) or not (
+    if (order == 4 and (rows != cols or geometry.piece.wrap in ("rows", "cols"))) or not (
         geometry.mask is None or equal(geometry.mask, np.rot90(geometry.mask, 4 // order))
     ):
         raise ValueError(f"a {symmetry} does not map this {rows}x{cols} board onto itself")

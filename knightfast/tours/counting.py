@@ -61,7 +61,12 @@ def count(
         simpler = reduced(asked, watch)
         question, times = simpler.question, simpler.tours_a_cycle
         job = CountJob(solving.new_job(question, None, watch))
-        if job.size > backtracking.QUICK or not question.is_plain:  # a counter could wander
+        if (
+            job.size > backtracking.QUICK
+            or not question.is_plain
+            or question.geometry.piece.general
+        ):
+            # A counter could wander where there is no tour.
             job.known, _ = solving.search(simpler, None, watch)
     except RefutedError:
         return 0

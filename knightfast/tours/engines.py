@@ -18,11 +18,14 @@ from .proofs import is_knight_rectangle
 from .question import RefutedError, shape_of
 from .search import (
     exact,
+    extension,
+    flat,
     inspection,
     loops,
     puzzle,
     renumbering,
     repair,
+    rotations,
     sat,
     sectors,
     strip,
@@ -47,6 +50,10 @@ class Engine(Generic[Answer]):
     waits: Callable[[Any], int | None] = lambda job: 0
     share: float = 1  # of each round's budget
     proves_none: bool = False  # if not, a `RefutedError` only means that it gives up
+    takes: tuple[bool, ...] = (False,)  # whether the board is general; by default it must not be
+
+
+_GENERAL, _ANY = (True,), (False, True)
 
 
 def _is_constructible(job: Job) -> bool:
@@ -60,8 +67,14 @@ def _greedy_waits(job: Job) -> int | None:
     return 0 if is_quick and _is_constructible(job) else None
 
 
+def _flat_waits(job: Job) -> int | None:
+    """A random tour should make every kind of move, where a walk can find one."""
+    return None if job.seed is not None and job.has_only_moves and job.size <= _WALKED else 0
+
+
 def _sectors_first(job: Job) -> int:
-    return 32 * job.slice * (job.question.conditions.symmetry > 1 and job.size > _SMALL)
+    is_large = job.question.conditions.symmetry > 1 and job.size > _SMALL
+    return 32 * job.slice * (is_large and not job.is_general)
 
 
 def _inspection_waits(job: Job) -> int | None:
@@ -82,7 +95,13 @@ def _exact_waits(job: Job) -> int:
 
 
 def _sat_waits(job: Job) -> int:
+    if job.is_general and not exact.applies(job):
+        return _HARD // 8 + 16 * job.slice
     return (4 if job.question.conditions.clues else 1) * _HARD + 32 * job.slice + _exact_waits(job)
+
+
+def _is_counted_by_sat(job: Job) -> bool:
+    return bool(job.question.conditions.clues) or (job.is_general and not job.has_only_moves)
 
 
 def _backtracks_soonest(job: CountJob) -> bool:
@@ -91,7 +110,8 @@ def _backtracks_soonest(job: CountJob) -> bool:
 
 
 TOURS: tuple[Engine[Source], ...] = (
-    Engine("one square", warnsdorff.stand_still, lambda job: job.size == 1),
+    Engine("one square", warnsdorff.stand_still, lambda job: job.size == 1, takes=_ANY),
+    Engine("flat", flat.search, flat.applies, _flat_waits, takes=_GENERAL),
     Engine("greedy", warnsdorff.greedy, lambda job: job.is_plain, _greedy_waits),
     Engine("construct", lambda job: construct.constructed(job.question), _is_constructible),
     Engine(
@@ -103,10 +123,12 @@ TOURS: tuple[Engine[Source], ...] = (
     Engine(
         "inspection",
         inspection.inspect,
-        applies=lambda job: job.size > 1 and not job.question.conditions.clues,
+        applies=lambda job: job.size > 1 and (job.is_general or not job.question.conditions.clues),
         waits=_inspection_waits,
         proves_none=True,
+        takes=_ANY,
     ),
+    Engine("rotations", rotations.search, lambda job: job.has_only_moves, takes=_GENERAL),
     Engine(
         "warnsdorff",
         warnsdorff.search,
@@ -121,6 +143,7 @@ TOURS: tuple[Engine[Source], ...] = (
         applies=puzzle.applies,
         waits=lambda job: 0 if 5 * len(job.question.conditions.clues) >= job.size else None,
         proves_none=True,
+        takes=_ANY,
     ),
     Engine(
         "sectors",
@@ -133,6 +156,7 @@ TOURS: tuple[Engine[Source], ...] = (
         renumbering.search,
         applies=renumbering.applies,
         waits=lambda job: 0 if job.size > _SMALL else 32 * job.slice,
+        takes=_ANY,
     ),
     Engine(
         "strip",
@@ -141,6 +165,7 @@ TOURS: tuple[Engine[Source], ...] = (
         waits=_strip_waits,
         share=16,
         proves_none=True,
+        takes=_ANY,
     ),
     Engine(
         "exact",
@@ -148,6 +173,16 @@ TOURS: tuple[Engine[Source], ...] = (
         applies=exact.applies,
         waits=_exact_waits,
         proves_none=True,
+        takes=_ANY,
+    ),
+    Engine(
+        "extension",
+        extension.search,
+        lambda job: job.size > 1,
+        _exact_waits,
+        share=0.25,
+        proves_none=True,
+        takes=_GENERAL,
     ),
     Engine(
         "sat",
@@ -156,6 +191,7 @@ TOURS: tuple[Engine[Source], ...] = (
         waits=_sat_waits,
         share=3,
         proves_none=True,
+        takes=_ANY,
     ),
 )
 
@@ -166,6 +202,7 @@ COUNTS: tuple[Engine[int], ...] = (
         applies=lambda job: job.size > 2 and job.has_only_moves,
         waits=lambda job: _HARD * _backtracks_soonest(job),
         share=frontier.SHARE,
+        takes=_ANY,
     ),
     Engine(
         "backtracking",
@@ -173,14 +210,23 @@ COUNTS: tuple[Engine[int], ...] = (
         applies=backtracking.applies,
         waits=lambda job: _HARD * (job.limit is not None and not _backtracks_soonest(job)),
         share=4,
+        takes=_ANY,
     ),
-    Engine("exact", exact.count, exact.applies, lambda job: _HARD * _backtracks_soonest(job)),
+    Engine(
+        "exact",
+        exact.count,
+        exact.applies,
+        lambda job: _HARD * _backtracks_soonest(job),
+        takes=_ANY,
+    ),
+    Engine("extension", extension.count, lambda job: job.size > 1, takes=_GENERAL),
     Engine(
         "sat",
         sat.count,
-        applies=lambda job: job.question.conditions.clues and sat.applies(job),
+        applies=lambda job: _is_counted_by_sat(job) and sat.applies(job),
         waits=_sat_waits,
         share=3,
+        takes=_ANY,
     ),
 )
 
@@ -195,7 +241,7 @@ METHODS = {
     "warnsdorff": [
         replace(engine, waits=lambda job: 0) if engine.name == "warnsdorff" else engine
         for engine in TOURS
-        if engine.name in ("one square", "inspection", "warnsdorff")
+        if engine.name in ("one square", "inspection", "warnsdorff", "rotations", "extension")
     ],
     "construct": named(TOURS, "one square", "construct"),
 }
@@ -222,7 +268,9 @@ def run(
     entrants: Iterable[_Entrant[Answer]] = (
         _Entrant(engine, waits)
         for engine in engines
-        if engine.applies(job) and (waits := engine.waits(job)) is not None
+        if job.is_general in engine.takes
+        and engine.applies(job)
+        and (waits := engine.waits(job)) is not None
     )
     budget, offered, refusal = float(job.slice), 0.0, ""
     while entrants:

@@ -1,13 +1,13 @@
 """What a file says is a tour, set on its board: which squares are holes, and where it begins."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import indices_of, parts, where
 from .._core.geometry import Geometry
-from .._core.pieces import Piece, as_piece
+from .._core.pieces import Piece, PieceLike, as_piece
 from .._core.squares import describe
 from ..board import Board, board_of, geometry_of
 from ..errors import InvalidTourError
@@ -20,19 +20,31 @@ if TYPE_CHECKING:
     from ..formats.documents import StoredTour
 
 
+class Moves(NamedTuple):
+    """What a caller says of the piece and the wrap. A file of ours may say the rest."""
+
+    piece: "PieceLike | None" = None
+    wrap: str | None = None
+    is_flat: bool = False  # whether a `wrap` of None is meant
+
+    def settled(self, piece: PieceLike = "knight", wrap: str | None = None) -> Piece:
+        wrap = self.wrap if self.wrap is not None or self.is_flat else wrap
+        return as_piece(piece if self.piece is None else self.piece, wrap)
+
+
 def _with_piece(board: Geometry, piece: Piece) -> Board:
     return board_of(Geometry(board.shape, piece, board.mask))
 
 
-def from_stored(stored: "StoredTour", piece: Piece | None, board: Geometry | None) -> Tour:
-    piece = piece or as_piece(stored.piece)
+def from_stored(stored: "StoredTour", moves: Moves, board: Geometry | None) -> Tour:
+    piece = moves.settled(stored.piece, stored.wrap)
     if board is not None:
         return Tour.from_squares(_with_piece(board, piece), stored.squares)
     if isinstance(stored.squares, list | np.ndarray) and isinstance(
         stored.blocked, list | np.ndarray
     ):
         check_enough(len(stored.squares), geometry_of(stored.shape).free - len(stored.blocked))
-    own = Board(stored.shape, blocked=stored.blocked, piece=piece.label)
+    own = Board(stored.shape, blocked=stored.blocked, piece=piece.label, wrap=piece.wrap)
     return Tour.from_squares(own, stored.squares)
 
 

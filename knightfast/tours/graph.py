@@ -4,6 +4,7 @@ This is what the exact search, the SAT solver and the counters read.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,15 @@ class Graph(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.squares)
+
+    @property
+    def most_moves(self) -> int:
+        """That any one vertex has."""
+        return int(np.bincount(self.moves.reshape(-1), minlength=1).max())
+
+    def turned(self, symmetry: int, watch: Watch) -> NDArray[np.int32]:
+        """Each vertex's image under a turn of the board of that order."""
+        return self.image(partial(np.rot90, k=4 // symmetry), watch)
 
     def vertices(self, squares: NDArray[np.integer], watch: Watch) -> NDArray[np.int32]:
         found = np.empty(len(squares), np.int32)

@@ -10,6 +10,7 @@ from typing import TypeAlias, TypeVar
 
 from .._core.stopping import Advance, Watch, progress
 from .construct import Constructed
+from .general import graph_of
 from .graph import Graph
 from .padded import PaddedQuestion
 from .question import NO_CONDITIONS, Question
@@ -31,6 +32,7 @@ class Job:
         "_graph",
         "_padded",
         "has_only_moves",
+        "is_general",
         "is_plain",
         "question",
         "seed",
@@ -50,7 +52,7 @@ class Job:
     ) -> None:
         self.question, self.seed, self.watch = question, seed, watch
         self.solve = solve  # for an engine that asks another question
-        self.size = question.geometry.free
+        self.size, self.is_general = question.geometry.free, bool(question.geometry.piece.general)
         # These two are false for one square, which most engines cannot take.
         self.is_plain = self.size > 1 and question.conditions == NO_CONDITIONS
         self.has_only_moves = self.is_plain or (self.size > 1 and question.conditions.are_moves)
@@ -68,7 +70,9 @@ class Job:
     @property
     def graph(self) -> Graph:
         if self._graph is None:
-            self._graph = self.padded.graph()
+            self._graph = (
+                graph_of(self.question, self.watch) if self.is_general else self.padded.graph()
+            )
         return self._graph
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from .._core.links import check_general
 from .._core.stopping import unlimited
 from ..errors import BoardTooLargeError
 from . import solving
@@ -41,9 +42,9 @@ def _onward(question: Question) -> Iterator[Question]:
 def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source, str]] | None:
     """Or None, if they are many. It raises `RefutedError` if there are none."""
     size, rest = question.geometry.free, simpler.question
-    is_small = 1 < rest.geometry.free <= backtracking.QUICK
-    if is_small and backtracking.takes(rest) and rest.start and not rest.closed:
-        job = solving.new_job(rest, None, unlimited)
+    job = solving.new_job(rest, None, unlimited)
+    is_small = job.size <= backtracking.QUICK and backtracking.applies(job)
+    if is_small and rest.start and not rest.closed:
         behind = list(question.conditions.prefix[:-1])
         orders = (np.array([*behind, *squares][:size]) for squares in backtracking.every(job))
         return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in orders)
@@ -51,9 +52,8 @@ def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source,
     if rest.geometry.free == 1 or len(question.conditions.prefix) == size:
         return [(solving.restored(question, simpler, found, unlimited), engine)]
     is_directed = simpler.tours_a_cycle == 1 and (question.start or question.conditions.clues)
-    if backtracking.takes(rest) or not is_directed:
+    if backtracking.takes(rest) or not (is_directed and exact.applies(job)):
         return None
-    job = solving.new_job(rest, None, unlimited)
     if (batch := exact.batch(job, _BATCH, _BATCH_SLICES * job.slice)) is None:
         return None
     tours = [solving.restored(question, simpler, tour, unlimited) for tour in batch]
@@ -79,6 +79,8 @@ def _every(asked: Question) -> Iterator[tuple[Source, str]]:
 def every(asked: Question) -> Iterator[tuple[Source, str]]:
     """Each with its engine's name. What is too large is refused at once, and the rest is lazy."""
     check_searchable(asked.geometry)
+    if asked.geometry.piece.general:
+        check_general(asked.geometry)
     if asked.geometry.free <= exact.MOST_SQUARES:
         return _every(asked)
     with suppress(RefutedError):

@@ -37,7 +37,7 @@ def _colour_fault(question: Question, watch: Watch) -> str | None:
         need = "its start and end on different colours"
     else:
         return None
-    a, b, _ = geometry.piece
+    a, b = geometry.piece[:2]
     odd = "an odd number in all, " if closed and geometry.free % 2 else ""
     kinds = "" if (a + b) % 2 else " (this piece's colours are not the chessboard's)"
     return (
@@ -77,7 +77,7 @@ def _lattice_fault(question: Question, _: Watch) -> str | None:
 def _closing_fault(question: Question, _: Watch) -> str | None:
     if question.geometry.free < 3:
         return "a closed tour needs at least 3 squares"
-    if len(question.ends) == 2 and not question.geometry.piece.joins(*question.ends):
+    if len(question.ends) == 2 and not question.geometry.joins(*question.ends):
         return "its end is not one move from its start"
     return None
 
@@ -144,11 +144,12 @@ class Proof(NamedTuple):
     name: str
     holds: Callable[[Question], object]  # true for the questions to which it may be put
     fault: Callable[[Question, Watch], str | None]  # the reason that there is no tour
+    any_graph: bool = False  # whether it holds on a general board too
 
 
 PROOFS = (
-    Proof("required moves", lambda question: question.conditions.required, _required_fault),
-    Proof("closing", lambda question: question.closed, _closing_fault),
+    Proof("required moves", lambda question: question.conditions.required, _required_fault, True),
+    Proof("closing", lambda question: question.closed, _closing_fault, True),
     Proof("rectangle", lambda question: is_knight_rectangle(question.geometry), _rectangle_fault),
     Proof("lattice", lambda question: question.geometry.mask is None, _lattice_fault),
     Proof("colours", lambda question: True, _colour_fault),
@@ -163,8 +164,9 @@ def refute(question: Question, watch: Watch) -> None:
         is_knight_rectangle(geometry) and min(shape_of(geometry)) >= 5
     ):
         return  # none does, and on a small board asking them takes longer than a tour
-    for name, holds, fault in PROOFS:
-        if holds(question) and (reason := fault(question, watch)):
+    for name, holds, fault, any_graph in PROOFS:
+        may_ask = any_graph or not geometry.piece.general
+        if may_ask and holds(question) and (reason := fault(question, watch)):
             log.debug("proof %s: there is no tour: %s", name, reason)
             raise RefutedError(reason)
 
@@ -211,17 +213,19 @@ def halves(question: Question, squares: NDArray[np.int32]) -> NDArray[np.uint8] 
 def refute_numbers(question: Question, squares: dict[int, Square], watch: Watch) -> None:
     """Likewise, for the squares whose numbers are given."""
     geometry, numbers, piece = question.geometry, sorted(squares), question.geometry.piece
-    if reason := _number_fault(geometry, squares, watch):
-        raise RefutedError(reason)
-    parities = {k: (piece.colour(x) + k) % 2 for k, x in paced(squares.items(), watch)}
+    parities = {}
+    if not piece.general:
+        if reason := _number_fault(geometry, squares, watch):
+            raise RefutedError(reason)
+        parities = {k: (piece.colour(x) + k) % 2 for k, x in paced(squares.items(), watch)}
     for first, last in paced(list(pairwise(numbers + numbers[: question.closed])), watch):
         one, other, moves = squares[first], squares[last], (last - first) % geometry.free
         span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
-        if (
+        is_astray = parities and (
             (parities[first] + parities[last] + (last < first) * geometry.free) % 2
             or span > moves * piece.b
-            or (moves == 1 and not piece.joins(one, other))
-        ):
+        )
+        if is_astray or (moves == 1 and not geometry.joins(one, other)):
             raise RefutedError(
                 f"the numbers {counted(first)} and {counted(last)} are on "
                 f"{describe(geometry.shape, one)} and {describe(geometry.shape, other)}, "

@@ -100,12 +100,14 @@ def no_tour(question: Question, reason: object) -> NoTourError:
     rows, cols = shape = shape_of(geometry)
     wanted = f"{'closed ' * question.closed}{geometry.piece.noun}'s tour of "
     wanted += f"{'the' if geometry.mask is None else 'this'} {rows}x{cols} board"
+    wanted += f" with wrap={geometry.piece.wrap!r}" * bool(geometry.piece.wrap)
     for word, square in (("from", question.start), ("to", question.end)):
         if square is not None:
             wanted += f" {word} {describe(shape, square)}"
     if not question.is_plain:
         return NoTourError(f"there is no {wanted} that meets the conditions: {reason}")
-    advice = "; longest_tour finds one that skips a few squares" * (geometry.mask is not None)
+    has_longest = geometry.mask is not None and not geometry.piece.general
+    advice = "; longest_tour finds one that skips a few squares" * has_longest
     return NoTourError(f"there is no {wanted}: {reason}{advice}")
 
 

@@ -76,7 +76,8 @@ def _with_images(question: Question, made: Iterable[Pair], watch: Watch) -> Cond
     """Its moves and its symmetry, with more moves required, and with the images of them all."""
     shape, conditions = shape_of(question.geometry), question.conditions
     required, forbidden = {*conditions.required, *made}, set(conditions.forbidden)
-    across = proofs.diameters(question) if conditions.symmetry == 2 else []
+    has_diameters = conditions.symmetry == 2 and not question.geometry.piece.general
+    across = proofs.diameters(question) if has_diameters else []
     if len(across) == 2 and (required & {*across} or not proofs.can_go_round(question, watch)):
         required.update(across)  # a tour makes both or neither, and with neither it goes round
     for moves in required, forbidden:
@@ -131,7 +132,7 @@ def _with_turned_numbers(
 def _as_puzzle(question: Question, watch: Watch) -> Reduced:
     """With all its numbers as clues."""
     squares = numbered(question, watch)
-    if question.conditions.symmetry > 1:
+    if question.conditions.symmetry > 1 and not question.geometry.piece.general:
         squares = _with_turned_numbers(question, squares, watch)
     clues = tuple(sorted(squares.items()))
     conditions = _with_images(question, (), watch)._replace(clues=clues)
@@ -155,12 +156,12 @@ def as_loop(question: Question, watch: Watch) -> Reduced:
     """A closed question with no numbers: where they are consecutive, their moves are required."""
     squares = numbered(question, watch)
     conditions = _with_images(question, _moves_made(question, squares, watch), watch)
-    restore = partial(_renumbered, squares, question.geometry.free, watch)
+    restore = partial(renumbered, squares, question.geometry.free, watch)
     loop = Question(question.geometry, None, None, True, conditions)
     return Reduced(loop, 1 + (len(squares) == 1), restore)
 
 
-def _renumbered(
+def renumbered(
     squares: dict[int, Square], size: int, watch: Watch, grid: NDArray[np.int32]
 ) -> Stored:
     if not squares:
@@ -209,6 +210,15 @@ def _with_prefix(question: Question, watch: Watch, grid: NDArray[np.int32]) -> S
     return Stored(grid, question.geometry.free)
 
 
+def _opened(question: Question, watch: Watch) -> Reduced:
+    """A closed tour's two ends settle its closing move, and the rest of it is an open tour."""
+    conditions, closing = question.conditions, pair(*question.ends)
+    if closing in conditions.forbidden:
+        raise RefutedError(f"the closing move, between {_move(question, closing)}, is forbidden")
+    conditions = conditions._replace(required=conditions.required - {closing})
+    return Reduced(question._replace(closed=False, conditions=conditions), 1)
+
+
 def _is_a_loop(question: Question, watch: Watch) -> bool:
     if question.conditions.clues:
         return question.closed and suits_a_loop(question, watch)
@@ -222,13 +232,14 @@ REDUCTIONS: tuple[
     ("loop", _is_a_loop, as_loop),
     ("puzzle", lambda question, _: question.conditions.clues, _as_puzzle),
     ("prefix", lambda question, _: question.conditions.prefix, _after_prefix),
+    ("closing", lambda question, _: question.closed and len(question.ends) == 2, _opened),
 )
 
 
 def reduced(question: Question, watch: Watch) -> Reduced:
     """The proofs have still to be put to the result."""
-    if not question.conditions.are_moves:
-        question = merged(question, watch)
+    if not question.is_plain:
+        question = question if question.conditions.are_moves else merged(question, watch)
         for name, applies, reduce in REDUCTIONS:
             if applies(question, watch):
                 proofs.refute(question, watch)

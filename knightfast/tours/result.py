@@ -62,7 +62,9 @@ class Tour(Saveable):
         self._squares: NDArray[np.int32] | None = None
 
     @classmethod
-    def from_grid(cls, grid: ArrayLike, *, piece: PieceLike = "knight") -> Self:
+    def from_grid(
+        cls, grid: ArrayLike, *, piece: PieceLike = "knight", wrap: str | None = None
+    ) -> Self:
         """Check a grid of move numbers, from 0 or from 1, with -1 or a mask where blocked.
 
         Raises `InvalidTourError`, which names the first fault. It takes linear time.
@@ -70,7 +72,7 @@ class Tour(Saveable):
         >>> Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]).closed
         True
         """
-        geometry, source = checking.check_grid(checking.Numbers(grid), as_piece(piece))
+        geometry, source = checking.check_grid(checking.Numbers(grid), as_piece(piece, wrap))
         return cls(board_of(geometry), source)
 
     @classmethod
@@ -91,7 +93,7 @@ class Tour(Saveable):
     @property
     def closed(self) -> bool:
         """Whether it has at least 3 squares, and its last is one move from its first."""
-        return len(self) >= 3 and self._geometry.piece.joins(self[0], self[-1])
+        return len(self) >= 3 and self._geometry.joins(self[0], self[-1])
 
     @property
     def grid(self) -> NDArray[np.int32]:

@@ -43,6 +43,7 @@ class Route:
         self.vertices = graph.size + (not question.closed)
         self.moves = graph.moves
         self.has_conditions = bool(self.ends) or not question.is_plain
+        self.has_conditions |= bool(question.geometry.piece.general)  # no half is known to do
         to_start = np.array([[end, graph.size] for end in self.ends[:1]], np.int32)
         self.required = np.concatenate([graph.required, to_start.reshape(-1, 2)])
         if not question.closed:

@@ -84,6 +84,8 @@ def exists(asked: Question, watch: Watch) -> bool:
 
 def longest(question: Question, seed: int | None, watch: Watch) -> longest_search.Found:
     geometry, bound = question.geometry, question.geometry.free
+    if geometry.piece.general:
+        raise ValueError("longest_tour takes no board that wraps, and no piece with several leaps")
     try:
         job = new_job(question, seed, watch)
         if full := finish(within(_FULL_TOUR_SLICES * job.slice, engines.run(engines.TOURS, job))):

@@ -3,8 +3,10 @@
 Layout: see knightfast/_core/padded.py. Cost: linear in the board's area.
 """
 
+from common.arrays cimport address_of
+from common.leaps cimport Leaps, leap, read_leaps
 from common.stopping cimport Meter, new_meter, spend
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
 import numpy as np
@@ -43,3 +45,27 @@ def links(const uint8_t[::1] free, steps, int64_t margin, watch):
             link_chunk(&out[first], &free[first], step, min(CHUNK, stop - first))
             first += CHUNK
     return found
+
+
+def targets(layout, mask, watch):
+    """For a general board: by square and move, the free square that it reaches, or -1."""
+    cdef Leaps leaps
+    read_leaps(&leaps, layout)
+    table = np.empty((leaps.rows * leaps.cols, leaps.count), np.int32)
+    cdef int32_t* out = <int32_t*>address_of(table)
+    cdef const uint8_t* blocked = NULL
+    if mask is not None:
+        blocked = <uint8_t*>address_of(mask)
+    cdef Meter meter = new_meter(watch)
+    cdef int64_t row, col, other
+    cdef int k
+    with nogil:
+        for row in range(leaps.rows):
+            for col in range(leaps.cols):
+                spend(&meter, 1 + leaps.count)
+                for k in range(leaps.count):
+                    other = leap(&leaps, row, col, k, 1)
+                    if other >= 0 and blocked and blocked[other] | blocked[row * leaps.cols + col]:
+                        other = -1
+                    out[0], out = other, out + 1
+    return table

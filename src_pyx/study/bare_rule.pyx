@@ -2,6 +2,8 @@
 
 Layout: a padded array holds each square's exits in a byte, plus TAKEN where it is visited or
 blocked. A move's *rank* is its square's exits, then its tie-break, then its place in the order.
+A general board has no margin, but a table of where each move leads, and one blocked square for
+"off".
 
 Invariant: a square's exits are the moves from it to unvisited squares. So after a step back every
 rank is as it was, and the next best move is the least rank above the one just tried.
@@ -12,7 +14,7 @@ Cost: constant time a step.
 cimport cython
 from common.bits cimport scramble
 from common.stopping cimport Meter, copy_bytes, new_meter, spend
-from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 import numpy as np
 
@@ -51,6 +53,7 @@ cdef class Walker:
 
     cdef const uint8_t[::1] free
     cdef const int64_t[::1] values  # that break ties
+    cdef const int32_t[:, ::1] table  # by square and step; None unless the board is general
     cdef uint8_t[::1] untouched  # the exits before any step
     cdef uint8_t[::1] exits
     cdef int64_t step[MOST_MOVES]  # in the order that breaks the last ties
@@ -64,8 +67,10 @@ cdef class Walker:
     cdef object watch
     cdef Meter meter
 
-    def __init__(self, free, int64_t size, const int64_t[:, ::1] order, Ties ties, values, watch):
-        # An order has a row for each move: its step, and its leg.
+    def __init__(self, free, int64_t size, const int64_t[:, ::1] order, Ties ties, values, table,
+                 watch):
+        # An order has a row for each move: its step, or its column of `table`; and its leg.
+        self.table = table
         self.free, self.size, self.ties, self.values = free, size, ties, values
         self.watch, self.meter = watch, new_meter(watch)
         self.untouched, self.exits = np.zeros((2, len(free)), np.uint8)
@@ -96,7 +101,7 @@ cdef class Walker:
                 move = self.best_move(square[length - 1], length, tried,
                                       backtrack and length < self.size - 1)
                 if move >= 0:
-                    made[length - 1], square[length] = move, square[length - 1] + self.step[move]
+                    made[length - 1], square[length] = move, self.to(square[length - 1], move)
                     exits[length] = self.exits[square[length]]
                     self.visit(square[length], 1)
                     length, tried = length + 1, -1
@@ -118,7 +123,7 @@ cdef class Walker:
                 if i == 0 or walk % starts.shape[0] == 0:
                     self.set_order(orders[walk // starts.shape[0]])
                 self.begin(draw(seed, walk))
-                if self.ties == FIRST and self.moves == 8 and not self.lame:
+                if self.ties == FIRST and self.moves == 8 and not self.lame and self.table is None:
                     found[i] = self.length_by_order(starts[walk % starts.shape[0]])
                 else:
                     found[i] = self.length(starts[walk % starts.shape[0]])
@@ -135,12 +140,15 @@ cdef class Walker:
         self.seed, self.steps_back = seed, 0
         return copy_bytes(&self.exits[0], &self.untouched[0], self.exits.shape[0], &self.meter)
 
+    cdef inline int64_t to(self, int64_t square, int k) noexcept nogil:
+        return square + self.step[k] if self.table is None else self.table[square, self.step[k]]
+
     cdef inline void count_in(self, uint8_t* exits, int64_t square, int change) noexcept nogil:
         """Change the exits of each square that has a move to this one."""
         cdef int64_t other
         cdef int k
         for k in range(self.moves):
-            other = square - self.step[k]
+            other = square - self.step[k] if self.table is None else self.to(square, k)
             exits[other] += change if not self.lame or self.free[other + self.leg[k]] else 0
 
     cdef inline void visit(self, int64_t square, int times) noexcept nogil:
@@ -149,18 +157,20 @@ cdef class Walker:
 
     cdef inline int exits_after(self, int64_t square, int k) noexcept nogil:
         """TAKEN or more, if the move cannot be made."""
-        return self.exits[square + self.step[k]] if self.free[square + self.leg[k]] else TAKEN
+        cdef int64_t other = self.to(square, k)
+        cdef bint is_clear = self.free[square + self.leg[k] if self.lame else other]
+        return self.exits[other] if is_clear else TAKEN
 
     cdef inline Rank rank(self, int64_t head, int64_t length, int k) noexcept nogil:
         cdef Rank rank = Rank(self.exits_after(head, k), 0, k)
         cdef int onward, exits
         if self.ties == VALUES:
-            rank.tie = self.values[head + self.step[k]]
+            rank.tie = self.values[self.to(head, k)]
         elif self.ties == RANDOM:
             rank.tie = draw(self.seed, MOST_MOVES * length + k) >> 1
         elif self.ties == POHL:
             for onward in range(self.moves):
-                exits = self.exits_after(head + self.step[k], onward)
+                exits = self.exits_after(self.to(head, k), onward)
                 rank.tie += exits if exits < TAKEN else 0
         return rank
 
@@ -186,7 +196,7 @@ cdef class Walker:
             self.visit(head, 1)
             length += 1
             move = self.best_move(head, length, -1, False)
-            head += self.step[max(move, 0)]
+            head = self.to(head, move) if move >= 0 else head
         return length
 
     cdef int64_t length_by_order(self, int64_t start) except -1 nogil:

@@ -340,3 +340,9 @@ def test_a_boards_moves():
         for square in free_squares(board):
             assert board.moves(square) == checker.successors(board.blocked, piece, square)
     assert kf.Board(None).moves((0, 0)) == sorted(checker.moves_of("knight"))
+
+
+def test_a_condition_on_the_closing_move():
+    ends = {"start": "a1", "end": "b3", "closed": True}
+    assert kf.count_tours(6, **ends, require=[("a1", "b3")]) == 9862
+    assert not kf.has_tour(6, **ends, forbid=[("a1", "b3")])

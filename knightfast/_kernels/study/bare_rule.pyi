@@ -16,6 +16,7 @@ class Walker:
         order: NDArray[np.int64],
         ties: int,
         values: NDArray[np.int64] | None,
+        table: NDArray[np.int32] | None,
         watch: Watch,
     ) -> None: ...
     @property

@@ -1,19 +1,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.squares import Shape, Square
+from ..._core.pieces import Layout
+from ..._core.squares import Square
+from ..._core.stopping import Watch
 
 HEURISTICS: dict[str, int]
 
 def search(
-    shape: Shape,
+    layout: Layout,
     blocked: NDArray[np.uint8] | None,
-    moves: NDArray[np.int64],
     lame: bool,
-    leap: tuple[int, int],
+    span: tuple[int, int, int],
     start: Square,
     goal: Square,
     heuristic: int,
     given: NDArray[np.float64] | None,
     weight: float,
+    watch: Watch,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...

@@ -28,7 +28,7 @@ def why_not_constructed(question: Question, seed: int | None) -> str | None:
     if not question.is_plain:
         return "takes no conditions"
     if not is_knight_rectangle(question.geometry):
-        return "needs the knight, on a board with nothing blocked"
+        return "needs the knight, on a flat board with nothing blocked"
     short, long = sorted(shape_of(question.geometry))
     if short < 6 and question.start and question.end and long > 1:
         return "takes both ends only where both sides are at least 6"

@@ -12,7 +12,7 @@ from .. import proofs
 from ..job import CountJob, Job, Turns
 from ..question import Question, RefutedError
 
-_WORD = 64
+_WORD, _MOST_MOVES = 64, 15
 QUICK = 40  # squares. With more, backtracking can wander for long where there is no tour.
 _THREADED_TURN = 1 << 22  # operations, beside which starting a thread costs little
 
@@ -30,7 +30,8 @@ def takes(question: Question) -> bool:
 
 
 def applies(job: Job) -> bool:
-    return 1 < job.size <= _WORD and takes(job.question)
+    fits = 1 < job.size <= _WORD and takes(job.question)
+    return fits and not (job.is_general and job.graph.most_moves > _MOST_MOVES)
 
 
 def _bits(word: int) -> list[int]:
@@ -56,7 +57,8 @@ class _Words:
 
     def backtracker(self, opening: _Opening) -> Backtracker:
         squares, first, last = opening
-        last &= self.dark if bool(first & self.dark) == squares.bit_count() % 2 else ~self.dark
+        if self.dark:
+            last &= self.dark if bool(first & self.dark) == squares.bit_count() % 2 else ~self.dark
         for k, moves in enumerate(self.neighbours):
             if (moves & squares).bit_count() < 2 and 1 << k & squares & ~first:
                 last &= 1 << k

@@ -1,7 +1,5 @@
 """The complete search, which can prove that there is no tour, and can count or list them."""
 
-from functools import partial
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +10,7 @@ from ..proofs import halves
 from ..question import EXHAUSTED, RefutedError
 from ..stored import Stored
 
+_SLOTS = 8
 A_CYCLE = 400  # about the operations that it takes to find one more
 MOST_SQUARES = 10**8  # it numbers their moves in 32 bits
 MOST_OPTIONS = 2 * 10**6  # of about 300 bytes each
@@ -26,7 +25,12 @@ _TOO_MANY_OPTIONS = (
 
 
 def applies(job: Job) -> bool:
-    return job.size > 1
+    """It needs two colours, and numbers only squares that have a slot for each of their moves."""
+    if job.size < 2 or not job.is_general:
+        return job.size > 1
+    return job.graph.darks is not None and not (
+        job.question.conditions.clues and job.graph.most_moves > _SLOTS
+    )
 
 
 class ExactSearch:
@@ -46,7 +50,7 @@ class ExactSearch:
         )
         self.kernel.require(graph.required, self.ends if self.hubs else [])
         if symmetry > 1:
-            self.kernel.impose_symmetry(graph.image(partial(np.rot90, k=4 // symmetry), job.watch))
+            self.kernel.impose_symmetry(graph.turned(symmetry, job.watch))
         self.options = 0
         if clues:
             table = np.array([(number, graph.vertex_at.item(x)) for number, x in clues], np.int32)

@@ -10,6 +10,9 @@ from ..question import RefutedError
 
 def inspect(job: Job) -> None:
     """For two squares or more. It never finds a tour."""
+    if job.is_general:
+        _ = job.graph  # making it is the inspection
+        return
     padded, watch = job.padded, job.watch
     free, links = padded.free, padded.links
     for (stranded,) in where(lambda x: free[x] > links[x], free.shape, watch):

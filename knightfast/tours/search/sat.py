@@ -4,13 +4,13 @@ Each move has a Boolean, shared with its images, and each square has exactly two
 clues, an answer with several loops gets a clause that some move leaves each. With clues, each way
 to put a number on a square has a Boolean too, and the numbers rule loops out.
 
-It begins from what the exact search deduces before its first decision.
+It begins from what the exact search deduces before its first decision, if that takes the graph.
 """
 
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,9 @@ from ..._core.stopping import wait_for
 from ..job import CountJob, Job, Turns
 from ..question import EXHAUSTED, Question, RefutedError
 from ..stored import Stored
+from . import exact
 from .exact import ExactSearch
+from .unpruned import Unpruned
 
 _MOST_SQUARES, _MOST_OPTIONS = 5_000, 30_000  # past these, one call could be deaf for too long
 
@@ -68,10 +70,13 @@ def _solve(solver: Any) -> bool | None:
 
 
 class _Formula:
-    """For an exact search that has made no decision, and is undecided."""
-
-    def __init__(self, root: ExactSearch) -> None:
-        self.root = root
+    def __init__(
+        self,
+        root: ExactSearch | Unpruned,
+        edges: list[tuple[int, int, int, int]],
+        options: list[tuple[int, int]],
+    ) -> None:
+        self.root, self.edges, self.options = root, edges, options
         self.squares, self.size = root.graph.size, root.graph.size + root.hubs
         self.exits: list[dict[int, int]] = [{} for _ in range(self.size)]  # Booleans, by far end
         self.placed: dict[tuple[int, int], int] = {}  # Booleans, by number and vertex
@@ -82,8 +87,8 @@ class _Formula:
         return self.booleans
 
     def _exactly(self, count: int, literals: list[int]) -> Iterator[Clause]:
-        """One or two."""
-        if len(literals) <= _FEW * count:
+        """Up to two."""
+        if len(literals) <= _FEW * count or not count:
             yield from combinations(literals, max(len(literals) + 1 - count, 0))
             yield from combinations([-x for x in literals], count + 1)
             return
@@ -94,7 +99,7 @@ class _Formula:
         yield from formula.clauses
 
     def _move_clauses(self) -> Iterator[Clause]:
-        edges = self.root.kernel.edges()
+        edges = self.edges
         booleans = [0] * len(edges)
         made = set()
         for edge, (one, other, image, state) in enumerate(edges):
@@ -107,11 +112,14 @@ class _Formula:
                 made.add(booleans[edge])
                 yield [booleans[edge]]
         for exits in self.exits:
-            if undecided := [x for x in exits.values() if x not in made]:
-                yield from self._exactly(2 - len(exits) + len(undecided), undecided)
+            undecided = [x for x in exits.values() if x not in made]
+            if (lacking := 2 - len(exits) + len(undecided)) < 0:
+                yield []
+            else:
+                yield from self._exactly(lacking, undecided)
 
     def _number_clauses(self) -> Iterator[Clause]:
-        placed = self.placed = {option: self._new() for option in self.root.kernel.options()}
+        placed = self.placed = {option: self._new() for option in self.options}
         groups: defaultdict[int, list[int]] = defaultdict(list)
         period = self.size  # an open tour's numbers do not wrap round, since its hubs have none
         for (number, vertex), here in placed.items():
@@ -130,6 +138,8 @@ class _Formula:
                 if beside < self.squares:
                     beyond = (placed.get((beside, other)) for other in self.exits[vertex])
                     yield -here, *filter(None, beyond)
+        if placed and len(groups) < 2 * self.squares:
+            yield []  # a number or a square has no option
         for group in groups.values():
             yield from self._exactly(1, group)
 
@@ -151,9 +161,9 @@ class _Formula:
                 yield loop
 
     def _cuts(self, loop: list[int]) -> Iterator[Clause]:
-        """A loop is half dark, so as many moves leave it from one colour as from the other."""
+        """With two colours, as many moves leave a loop from one as from the other."""
         inside = set(loop)
-        for colour in loop[::2], loop[1::2]:
+        for colour in [loop] if isinstance(self.root, Unpruned) else [loop[::2], loop[1::2]]:
             yield [x for one in colour for far, x in self.exits[one].items() if far not in inside]
 
     def cycles(self) -> Iterator[list[int] | int]:
@@ -164,6 +174,8 @@ class _Formula:
         solver.configure(_OPTIONS)
         for clauses in self._move_clauses(), self._number_clauses():
             while some := list(islice(clauses, _CLAUSES)):
+                if not all(some):
+                    return
                 solver.append_formula(some)
                 yield _A_CLAUSE * len(some)
         while True:
@@ -177,7 +189,9 @@ class _Formula:
                 yield [vertex for _, vertex in chosen]
             elif outcome:
                 loops = list(self._loops(solver.get_model()))
-                yield from loops if len(loops) == 1 else ()
+                if len(loops) == 1:
+                    yield (cycle := loops.pop())
+                    solver.add_clause([-self.exits[x][y] for x, y in pairwise(cycle)])
                 for loop in loops:
                     solver.append_formula(self._cuts(loop))
             work = _A_PROPAGATION * solver.accum_stats()["propagations"] - paid
@@ -189,10 +203,15 @@ def _formula(job: Job) -> _Formula | None:
     """None without PySAT, where deduction settles the question, or if it would be too large."""
     if not _is_installed():
         return None
+    if not exact.applies(job):
+        whole = Unpruned(job)
+        options = whole.options(_MOST_OPTIONS) if len(job.graph.moves) <= _MOST_OPTIONS else None
+        return None if options is None else _Formula(whole, whole.edges(), options)
     root = ExactSearch(job)
     if root.options > 8 * _MOST_OPTIONS or root.kernel.run(0, 1) is not None:
         return None
-    return _Formula(root) if len(root.kernel.options()) <= _MOST_OPTIONS else None
+    options = root.kernel.options()
+    return _Formula(root, root.kernel.edges(), options) if len(options) <= _MOST_OPTIONS else None
 
 
 def search(job: Job) -> Turns[Stored]:
@@ -206,7 +225,6 @@ def search(job: Job) -> Turns[Stored]:
 
 
 def count(job: CountJob) -> Turns[int]:
-    """For a question with clues."""
     if (formula := _formula(job)) is None:
         return None
     total = 0
