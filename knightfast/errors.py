@@ -16,7 +16,14 @@ class NoTourError(Exception):
 
 
 class InvalidTourError(ValueError):
-    """What was given as a tour is not one. The message names the first fault."""
+    """What was given as a tour is not one. The message names the first fault.
+
+    `step` is the move number, from 0, of the first square that is wrong or missing.
+    """
+
+    def __init__(self, *arguments: object, step: int | None = None) -> None:
+        super().__init__(*arguments)
+        self.step = step
 
 
 class BoardTooLargeError(ValueError):

@@ -17,6 +17,7 @@ from ._core.squares import Shape, counted
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
 from .formats.diagrams import Diagram, parse_diagram
+from .formats.doubts import both_forms, check_nothing_is_lost
 from .formats.lines import is_axis
 from .formats.lists import Listed, is_list, parse_list
 from .formats.tables import EMPTY, Table, parse_table
@@ -29,21 +30,33 @@ from .tours.result import Tour
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _OBJECT = re.compile(r'\s*+\{(?!\s*+[-\d{])|[^{]{0,999}\{\s*+"format_version"')  # not C's braces
+_NOT_UTF8 = (
+    'it is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in Excel, '
+    '"| Out-File -Encoding utf8" in PowerShell)'
+)
+_NOT_TEXT = dict.fromkeys(
+    [".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pdf"],
+    "it is a picture, which is not read; save text or a .npy array. Board.from_mask makes a board "
+    "from an image's pixels",
+) | dict.fromkeys([".xlsx", ".xls", ".ods"], "it is a workbook, which is not read; save it as CSV")
+
+
+def name_of(path: PathLike) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
 
 
 @contextmanager
 def blaming(path: PathLike) -> Iterator[None]:
     """Put the file's name on any complaint about what it holds."""
-    name = "standard input" if path == "-" else os.fspath(path)
+    name = name_of(path)
     try:
         yield
-    except (InvalidTourError, NoPathError) as error:
-        raise type(error)(f"{name}: {error}") from None
+    except InvalidTourError as error:
+        raise InvalidTourError(f"{name}: {error}", step=error.step) from None
+    except NoPathError as error:
+        raise NoPathError(f"{name}: {error}") from None
     except UnicodeDecodeError:
-        raise ValueError(
-            f'{name}: it is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in Excel, '
-            '"| Out-File -Encoding utf8" in PowerShell)'
-        ) from None
+        raise ValueError(f"{name}: {_NOT_TEXT.get(Path(name).suffix.lower(), _NOT_UTF8)}") from None
     except (ValueError, TypeError, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from None
 
@@ -139,7 +152,7 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
 
 def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArray[Any]:
     if listed := parse_list(text, shape):
-        return listed if listed.are_names else listed.squares
+        return listed if listed.are_names or is_list(listed.squares, shape) else listed.squares
     is_oblique = not piece.wrap and all(a for a, _ in piece.leaps)  # so it leaves its row
     table = parse_table(text, shape, may_count=(0, 1) in piece.leaps or bool(piece.wrap))
     grid = _move_numbers(table)
@@ -148,7 +161,8 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
     if is_list(grid, shape):
         table.refuse(grid < 0, "is not a row or a column")
         if not (is_oblique and is_axis(grid[:, 0], max(shape or (4,)) + 1)):
-            return grid[:, ::-1] if re.match(r"(?i)\W*col(umn)?\W+row\b", text) else grid
+            pairs = grid[:, ::-1] if re.match(r"(?i)\W*col(umn)?\W+row\b", text) else grid
+            return Listed(pairs, False, table.dropped, 3)
         cause = "a numbered run of single numbers"
     elif 1 in grid.shape and is_oblique and len(numbers) > 1:
         cause = "one run of numbers"
@@ -156,6 +170,9 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
         cause = "a table in which most numbers repeat"
     if cause:
         raise ValueError(f"line {table.lines[0]}: {cause} is neither a grid nor a list of squares")
+    if table.dropped:
+        rows = shape[0] if shape else -(-int(grid.max()) // grid.shape[1])
+        check_nothing_is_lost(table.dropped, grid.shape[1], rows - len(grid))
     return grid
 
 
@@ -173,9 +190,13 @@ def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbe
             return from_files.from_stored(stored, moves, board)
         found = inner
     piece = moves.settled()
-    numbers = _numbers_in(found, piece, shape) if isinstance(found, str) else found
-    if not isinstance(numbers, Listed) and is_list(numbers, shape):
-        numbers = Listed(numbers)
+    if not isinstance(found, str):
+        numbers = Listed(found) if is_list(found, shape) else found
+    else:
+        try:
+            numbers = _numbers_in(found, piece, shape)
+        except ValueError as error:
+            raise both_forms(found) or error from None
     if isinstance(numbers, Listed):
         return from_files.from_list(numbers, piece, board)
     return from_files.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))
@@ -187,7 +208,9 @@ def judge_tour(path: PathLike, moves: Moves, board: Geometry | None) -> Verdict:
         found = _claim(path, moves, board)
         if isinstance(found, Numbers):
             return judge_grid(found, moves.settled())
-        return Verdict(shape_of(geometry_of(found.board)), len(found), found.closed)
+        return Verdict(
+            shape_of(geometry_of(found.board)), len(found), found.closed, (found[0], found[-1])
+        )
 
 
 def read_tour(

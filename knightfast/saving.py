@@ -14,10 +14,10 @@ SUFFIXES = writing.SUFFIXES + drawing.SUFFIXES
 
 
 def check_look(kind: str, look: Look) -> None:
-    if look.animate is not None and kind != ".svg":
-        raise ValueError("an animation needs an .svg file")
+    if look.animate is not None and kind not in drawing.ANIMATED:
+        raise ValueError("an animation needs an .svg or a .gif file")
     if look != Look() and kind not in drawing.SUFFIXES:
-        raise ValueError("a picture's options need an .svg or a .png file")
+        raise ValueError("a picture's options need an .svg, .png, .pdf or .gif file")
 
 
 def kind_of(path: Path, look: Look) -> str:
@@ -26,7 +26,7 @@ def kind_of(path: Path, look: Look) -> str:
     if kind not in SUFFIXES:
         raise ValueError(f"{path}: the suffix must be one of {', '.join(SUFFIXES)}")
     check_look(kind, look)
-    if kind == ".png":
+    if kind in drawing.SUFFIXES and kind != ".svg":
         drawing.plotter()
     return kind
 
@@ -42,7 +42,7 @@ class Saveable(drawing.Drawable):
     __slots__ = ()
 
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """Write .txt, .csv, .json, .npy, .svg or .png. A picture takes the options of `svg`.
+        """Write .txt, .csv, .json or .npy; or .svg, .png, .pdf or .gif, with the options of `svg`.
 
         An existing file is replaced only when the new one is complete.
         """

@@ -70,3 +70,5 @@ CHESSBOARD_DISTANCES = [
 STARTS_WITH_A_TOUR = [(6, 6, 36), (5, 6, 30), (3, 7, 10)]
 # Small inputs in the layouts that public programs and posts use, with what each must give.
 LAYOUTS = _lines("layouts.jsonl")
+# Files that have a second, wrong reading, each with a command and a clean file to agree with.
+MISREADS = _lines("misreads.jsonl")

@@ -291,7 +291,7 @@ def test_a_failure_is_one_line_and_a_status(run, line, text, status, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"format_version": 2}', "newer"),
+        ('{"format_version": 3}', "newer"),
         ('{"format_version": 1, "kind": "path"}', "'path'"),
         ('{"format_version": 1, "kind": "tour"}', '"board"'),
         ("{\n oops", "line 2"),

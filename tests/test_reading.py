@@ -207,7 +207,7 @@ def test_a_line_that_may_be_data_is_not_dropped(text, line, run):
         (PLAIN, "--board 4x3", "its grid is 3x4"),
         (PLAIN.replace("12", "-1"), "--board 3x4", "a2 (1, 0) is missing"),
         (PLAIN.replace("12", "0"), "--board 3x4 --one-based", "a2 (2, 1) is missing"),
-        (RING.replace(".", "0"), "--board 3", "illegal"),
+        (RING.replace(".", "0"), "--board 3", "stops after 8 of 9"),
         ("1 4 7\n6 9 2\n3 8 5", "--board ring.txt", "is blocked"),
     ],
 )

@@ -44,7 +44,7 @@ def _flush(stream: TextIO) -> None:
         raise
 
 
-def _run(argv: Sequence[str] | None) -> None:
+def _run(argv: Sequence[str] | None) -> Status:
     from .._core.squares import origin
     from .parser import parse
 
@@ -54,7 +54,7 @@ def _run(argv: Sequence[str] | None) -> None:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         origin.set(int(arguments.one_based))
-        arguments.run(arguments)
+        return Status(arguments.run(arguments) or Status.DONE)
     finally:
         origin.reset(token)
         _flush(sys.stdout)
@@ -73,7 +73,7 @@ def _status_of(argv: Sequence[str] | None) -> Status:
         return complain_of_fault(error)
     try:
         with _handling(_unwind, "SIGINT", "SIGTERM", "SIGHUP"):
-            _run(argv)
+            return _run(argv)
     except (NoPathError, NoTourError, InvalidTourError) as error:
         return complain(Status.NONE, error)
     except TimeoutError as error:

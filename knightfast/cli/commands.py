@@ -9,7 +9,7 @@ from decimal import Decimal
 from math import prod
 from pathlib import Path
 
-from .. import drawing, files, paths, saving, study, tours
+from .. import drawing, paths, saving, study, tours
 from .._core.squares import counted
 from .._core.stopping import unlimited
 from ..board import geometry_of
@@ -19,6 +19,7 @@ from ..formats import writing
 from ..formats.grids import names, spelt
 from ..formats.record import Record
 from ..study.arguments import shape_of
+from ..tours.longest_result import reach_of
 from . import given, progress
 from .status import Status, complain
 
@@ -31,7 +32,7 @@ def _note(message: object) -> None:
     complain(Status.DONE, message)
 
 
-def _some(count: int, noun: str) -> str:
+def some(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
@@ -79,7 +80,7 @@ def path(arguments: Namespace) -> None:
                 board, start, goal, method=chosen, heuristic=heuristic, trace=trace
             )
         if found.explored is not None:
-            _note(f"the search explored {_some(len(found.explored), 'square')}")
+            _note(f"the search explored {some(len(found.explored), 'square')}")
         return record_of(found)
 
     _output(arguments, solve)
@@ -114,8 +115,8 @@ def tour(arguments: Namespace) -> None:
         skipped = names(found.skipped[:_MOST_NAMED], board.shape)
         listed = " ".join(skipped + ["..."] * (len(found.skipped) > _MOST_NAMED))
         _note(
-            f"{_some(len(found.tour), 'square')}, {len(found.skipped)} skipped"
-            f"{f' ({listed})' * bool(listed)}; the proved bound is {found.bound}"
+            f"{some(len(found.tour), 'square')}, {len(found.skipped)} skipped"
+            f"{f' ({listed})' * bool(listed)}; the proved bound is {found.bound}{reach_of(found)}"
         )
         return record_of(found.tour)
 
@@ -132,9 +133,9 @@ def walk(arguments: Namespace) -> None:
 
     def solve() -> Record:
         found = study.warnsdorff(board, start or next(geometry.free_squares(unlimited)), **options)
-        back = f", after {_some(found.backtracks, 'step')} back" * arguments.backtrack
+        back = f", after {some(found.backtracks, 'step')} back" * arguments.backtrack
         stuck = f"; it is stuck on {board.name(found.squares[-1])}" * (not found.complete)
-        _note(f"the walk reached {len(found)} of {_some(geometry.free, 'square')}{back}{stuck}")
+        _note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
         return record_of(found)
 
     _output(arguments, solve)
@@ -148,12 +149,3 @@ def count(arguments: Namespace) -> None:
         warnings.showwarning = lambda message, *_, **__: _note(message)
         total = tours.count_tours(board, **options)
     print(Decimal(total))  # Python refuses to print an int of thousands of digits
-
-
-def verify(arguments: Namespace) -> None:
-    board = None if arguments.board is None else geometry_of(given.board(arguments))
-    (moves := given.moves(arguments)).settled()
-    (rows, cols), size, closed, _ = files.judge_tour(arguments.file, moves, board)
-    print(f"valid {'closed' if closed else 'open'} tour of {rows}x{cols}, {_some(size, 'square')}")
-    if board is None and size < rows * cols:
-        _note(f"it has {_some(rows * cols - size, 'hole')}; --board checks that each is meant")

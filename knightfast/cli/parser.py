@@ -12,7 +12,7 @@ from ..study.arguments import TIES
 from ..tours import METHODS
 from ..tours.conditions import SYMMETRIES
 from ..tours.counting import MAX_MEMORY
-from . import bench, commands, moves
+from . import bench, commands, moves, verify
 
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
 _EDGELESS = "inf has no edges"
@@ -59,7 +59,9 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
     add("--seed", type=int, metavar="N", help="make the tour random")
     add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
     add("--style", type=str.lower, choices=STYLES, default="board", help="line is for a plotter")
-    add("--animate", type=float, metavar="S", help="an .svg draws itself in so many seconds")
+    add(
+        "--animate", type=float, metavar="S", help="an .svg or .gif draws itself in so many seconds"
+    )
     add = count.add_argument
     add("--timeout", type=float, metavar="S", help="default: none")
     add("--workers", type=int, default=1, metavar="N", help="threads; -1 is one a core")
@@ -80,6 +82,18 @@ def _add_walk_options(walk: _Parser) -> None:
     add("--seed", type=int, metavar="N", help="for --ties random")
     add("--backtrack", action="store_true", help="step back from dead ends")
     add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
+
+
+def _add_verify_options(check: _Parser) -> None:
+    add = check.add_argument
+    add(
+        "files", nargs="+", metavar="FILE", help="a grid or a list of squares; - for standard input"
+    )
+    add("--board", help=f"what each must cover: {_BOARD}")
+    add("--start", metavar="SQ", help=f"where each must start: {_SQUARE}")
+    add("--end", metavar="SQ", help="where each must end")
+    add("--closed", action="store_true", help="each must end one move from its start")
+    add("--format", type=str.lower, choices=verify.FORMATS, default="text")
 
 
 def sizes(text: str) -> list[int]:
@@ -121,7 +135,7 @@ def _build() -> argparse.ArgumentParser:
     parser.set_defaults(one_based=False, style="board", animate=None)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Callable[[argparse.Namespace], None], name: str, about: str) -> _Parser:
+    def command(run: Callable[[argparse.Namespace], object], name: str, about: str) -> _Parser:
         added = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
         added.set_defaults(run=run)
         return added
@@ -134,7 +148,7 @@ def _build() -> argparse.ArgumentParser:
         commands.walk, "walk", "print a walk by Warnsdorff's bare rule, which may get stuck"
     )
     count = command(commands.count, "count", "print the number of tours")
-    verify = command(commands.verify, "verify", "check a tour made by any program")
+    check = command(verify.run, "verify", "check tours made by any program")
     race = command(
         bench.run, "bench", "time the compiled code against the reference, or against yours"
     )
@@ -144,10 +158,7 @@ def _build() -> argparse.ArgumentParser:
     )
     cases.add_argument("--board", default="8", help=f"{_BOARD}; {_EDGELESS} (default: 8)")
     cases.add_argument("--bare", action="store_true", help="print only each distance")
-    verify.add_argument(
-        "file", metavar="FILE", help="a grid or a list of squares; - for standard input"
-    )
-    verify.add_argument("--board", help=f"what it must cover: {_BOARD}")
+    _add_verify_options(check)
     _add_bench_options(race)
     _add_walk_options(walk)
     path.add_argument("board", metavar="BOARD", help=f"{_BOARD}; {_EDGELESS}")
@@ -155,7 +166,7 @@ def _build() -> argparse.ArgumentParser:
         each.add_argument("board", metavar="BOARD", help=_BOARD)
     _add_path_options(path, distance_map)
     _add_tour_options(tour, count)
-    for each in cases, path, distance_map, tour, walk, count, verify:
+    for each in cases, path, distance_map, tour, walk, count, check:
         each.add_argument("--piece", metavar="P", help=_PIECE)
         each.add_argument(
             "--wrap", type=str.lower, choices=WRAPS, help="join the last to the first"

@@ -37,6 +37,10 @@ def of_writing(numbers: int) -> AbstractContextManager[Bar]:
     return nullcontext(_NoBar()) if numbers < _QUICK else _bar(" numbers", numbers)
 
 
+def of_files(files: int) -> AbstractContextManager[Bar]:
+    return _bar(" files", files)
+
+
 @contextmanager
 def _meter(unit: str, total: int | None) -> Iterator[Advance]:
     with _bar(unit, total) as bar:

@@ -20,6 +20,7 @@ class Look:
     window: Window | None = None
     style: str = "board"
     animate: float | None = None
+    upto: "Integer | None" = None
 
     def __post_init__(self) -> None:
         check_choice(self.style, "style", STYLES)
@@ -27,6 +28,10 @@ class Look:
             raise TypeError(f"first must be an integer, not {show(self.first)}")
         if not isinstance(self.numbers, bool | np.bool_ | None):
             raise TypeError(f"numbers must be True, False or None, not {show(self.numbers)}")
+        if not (self.upto is None or is_integer(self.upto)):
+            raise TypeError(f"upto must be an integer or None, not {show(self.upto)}")
+        if self.upto is not None and self.upto < 0:
+            raise ValueError(f"upto must be 0 or more, not {show(self.upto)}")
         seconds: Any = self.animate
         if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real)):
             raise TypeError(f"animate must be a number of seconds, not {show(seconds)}")
@@ -36,6 +41,10 @@ class Look:
             raise TypeError(
                 f"window must be a pair of slices, like np.s_[:8, 4:12], not {show(self.window)}"
             )
+
+    def shown(self, steps: int) -> int:
+        """How many of so many moves, or of so many squares explored."""
+        return steps if self.upto is None else min(int(self.upto), steps)
 
     def part_of(self, shape: Shape | None) -> tuple[Square, Shape]:
         """The window's corner and shape. With no edges, a negative end is a coordinate."""

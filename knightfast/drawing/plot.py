@@ -1,26 +1,31 @@
 """A scene on matplotlib axes."""
 
-from collections.abc import Sequence
-from typing import IO
+import gc
+import io
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
 
 import numpy as np
 
 try:
+    from matplotlib import style
     from matplotlib.axes import Axes
     from matplotlib.collections import LineCollection
     from matplotlib.colors import LinearSegmentedColormap, ListedColormap
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
+    from PIL import Image  # which matplotlib installs
 except ImportError as error:
     raise ImportError(
-        "plots and .png files need matplotlib: install it (pip install matplotlib), or knightfast "
-        "with its 'plot' extra. SVG needs nothing."
+        "plots, .png, .pdf and .gif need matplotlib: install it (pip install matplotlib), or "
+        "knightfast with its 'plot' extra. SVG needs nothing."
     ) from error
 
 from .._core.squares import counted
 from .scene import BLOCKED, DARK, END, INK, LIGHT, MISSED, RAMP, SAMPLED_MARKS, Scene
 
-SAMPLES = 1000
+SAMPLES, GIF_SAMPLES = 1000, 500
+_GIF_DPI, _LONGEST_FRAME = 80, 655_350  # the last is in milliseconds, and is the format's limit
 _LEGIBLE = 16  # points a square, for numbers that were not asked for
 
 
@@ -39,17 +44,19 @@ def _frame(scene: Scene, ax: Axes) -> tuple[float, float, float, float]:
 
 
 def _ground(scene: Scene, ax: Axes) -> None:
-    extent = _frame(scene, ax)
+    placing: dict[str, Any] = {
+        "extent": _frame(scene, ax),
+        "origin": "upper",
+        "interpolation": "nearest",
+    }
     chequers = np.indices(scene.blocked.shape).sum(axis=0) % 2 == scene.dark_parity
     ground = np.where(scene.blocked, 2, chequers & scene.chequered)
     shades = ListedColormap([LIGHT, DARK, scene.wall])
-    ax.imshow(ground, shades, vmin=0, vmax=2, extent=extent, interpolation="nearest")
+    ax.imshow(ground, shades, vmin=0, vmax=2, **placing)
     if scene.heat is not None:
         ramp = LinearSegmentedColormap.from_list("knightfast", scene.ramp)
         least, most = map(float, scene.extremes)
-        image = ax.imshow(
-            scene.heat, ramp, vmin=least, vmax=most, extent=extent, interpolation="nearest"
-        )
+        image = ax.imshow(scene.heat, ramp, vmin=least, vmax=most, **placing)
         if scene.legend and (not scene.numbers or max(scene.shape) > 12):
             ticks = MaxNLocator(integer=scene.legend != "cost")
             ax.figure.colorbar(image, ax=ax, label=scene.legend, ticks=ticks, shrink=0.8)
@@ -80,12 +87,14 @@ def _cell(scene: Scene, ax: Axes) -> float:
 def _line(scene: Scene, ax: Axes, cell: float) -> None:
     stroke = max(scene.stroke * cell, 1.5 if scene.landings or not scene.detailed else 0.7)
     for ends in scene.closing:
-        ax.plot(*np.array(ends).T[::-1], color=BLOCKED, linewidth=stroke, linestyle=":")
+        ax.plot(*np.array(ends).T[::-1], color=BLOCKED, linewidth=stroke, ls=":", marker="")
     kept = np.delete(np.arange(len(scene.line) - 1), np.array(scene.breaks, int) - 1)
     moves = list(np.stack([scene.line[kept, ::-1], scene.line[kept + 1, ::-1]], axis=1))
     ramp = LinearSegmentedColormap.from_list("knightfast", RAMP)
-    colours = ramp(np.linspace(0, 1, len(moves)))
-    lines = LineCollection(moves, colors=colours, linewidths=stroke, capstyle="round")
+    colours = ramp(scene.progress[kept])
+    lines = LineCollection(
+        moves, colors=colours, linewidths=stroke, linestyles="-", capstyle="round"
+    )
     ax.add_collection(lines, autolim=False)
 
 
@@ -93,7 +102,17 @@ def _marks(scene: Scene, ax: Axes, cell: float) -> None:
     def discs(squares: object, size: float, colour: str, rim: str) -> None:
         rows, cols = np.reshape(np.array(squares), (-1, 2)).T
         if len(rows):
-            ax.scatter(cols, rows, size**2, colour, edgecolors=rim, lw=0.6, zorder=3, clip_on=False)
+            ax.scatter(
+                cols,
+                rows,
+                size**2,
+                colour,
+                marker="o",
+                edgecolors=rim,
+                lw=0.6,
+                zorder=3,
+                clip_on=False,
+            )
 
     discs(scene.missed, max(0.68 * cell, 4), MISSED, END)
     if cell < _LEGIBLE and not scene.look.numbers:
@@ -116,7 +135,14 @@ def _bare(scene: Scene, ax: Axes) -> None:
     ax.set_axis_off()
     stroke = min(max(0.12 * _cell(scene, ax), 0.1), 2)
     for points, _ in scene.strokes():
-        ax.plot(*points.T[::-1], color="black", linewidth=stroke, solid_capstyle="round")
+        ax.plot(
+            *points.T[::-1],
+            color="black",
+            linewidth=stroke,
+            ls="-",
+            marker="",
+            solid_capstyle="round",
+        )
 
 
 def draw(scene: Scene, ax: Axes | None) -> Axes:
@@ -134,10 +160,32 @@ def draw(scene: Scene, ax: Axes | None) -> Axes:
     return ax
 
 
-def write_png(scene: Scene, file: IO[bytes]) -> None:
-    figure = Figure(figsize=_figure_size(scene), layout="constrained")
+def _figure(scene: Scene, dpi: float) -> Figure:
+    figure = Figure(figsize=_figure_size(scene), dpi=dpi, layout="constrained")
     draw(scene, figure.add_subplot())
-    figure.savefig(file, format="png", dpi=200, bbox_inches="tight")
+    return figure
+
+
+def write_still(scene: Scene, kind: str, file: IO[bytes]) -> None:
+    """A file is the same whatever the user's settings for matplotlib."""
+    with style.context("default"):
+        _figure(scene, 100).savefig(file, format=kind[1:], dpi=200, bbox_inches="tight")
+
+
+def write_gif(frames: Iterable[tuple[Scene, int]], file: IO[bytes]) -> None:
+    """It plays once. A frame is held at a byte a pixel."""
+    images, durations = [], []
+    with style.context("default"):
+        for scene, ticks in frames:
+            figure, raw = _figure(scene, _GIF_DPI), io.BytesIO()
+            figure.savefig(raw, format="rgba")
+            image = Image.frombytes("RGBA", figure.canvas.get_width_height(), raw.getvalue())
+            images.append(image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
+            durations.append(min(10 * ticks, _LONGEST_FRAME))
+            figure.clear()
+            del figure, scene
+            gc.collect()  # a figure's parts hold each other, and its pixels
+    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations)
 
 
 def write_race(

@@ -1,5 +1,7 @@
 """From a board or a result to its scene."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from math import prod
 from typing import Any
@@ -20,6 +22,7 @@ _MOST_SQUARES, _LONGEST_SIDE = 6400, 160  # for a picture that shows each square
 _NUMBERED_SIDE, _LETTERED_SIDE = 20, 40
 _MOST_NUMBERS, _MOST_STROKE = 40_000, 10**6
 _MOST_POINTS, _MOST_STARTS = 6400, 100
+_MOST_FRAMES, _SECONDS, _LEAST_TICKS = 64, 5, 2  # of a GIF; viewers stretch a shorter frame
 
 
 def _is_small(shape: Shape) -> bool:
@@ -117,12 +120,23 @@ def _is_numbered(scene: Scene) -> bool:
     return max(scene.shape) <= _NUMBERED_SIDE if scene.look.numbers is None else scene.look.numbers
 
 
+def _steps(record: Record) -> int:
+    """What `upto` counts."""
+    return record.squares.shape[0] - 1 if record.explored is None else len(record.explored)
+
+
+def _is_whole(scene: Scene, record: Record) -> bool:
+    return scene.look.shown(_steps(record)) == _steps(record)
+
+
 def _add_ends(scene: Scene, record: Record) -> None:
     ends = np.concatenate([record.squares[-1:, :], record.squares[:1, :]])
     last, first = map(tuple, (ends - np.array(scene.corner, np.int64)).tolist())
-    shown = _is_shown(scene, ends)
+    shown = _is_shown(scene, ends) & [_is_whole(scene, record) or record.explored is not None, True]
     scene.ends = [end for end, x in zip([(last, END), (first, START)], shown, strict=True) if x]
-    scene.closing = [(last, first)] if record.closed and shown.any() else []
+    scene.closing = (
+        [(last, first)] if record.closed and shown.any() and _is_whole(scene, record) else []
+    )
 
 
 def _add_line(scene: Scene, record: Record, steps: NDArray[np.int64]) -> None:
@@ -136,9 +150,12 @@ def _add_line(scene: Scene, record: Record, steps: NDArray[np.int64]) -> None:
     if look.style == "board" and not scene.detailed and len(steps) > _MOST_POINTS:
         kept = np.linspace(0, len(steps) - 1, _MOST_POINTS).round().astype(int)
         steps, runs = steps[kept], runs[kept]
+    count = len(steps)
+    if record.explored is None:
+        count = int(np.searchsorted(steps, look.shown(last), "right"))
+    scene.progress, steps, runs = np.linspace(0, 1, len(steps))[:count], steps[:count], runs[:count]
     squares = record.squares[steps, :].astype(np.int64)
     scene.line, scene.breaks = squares - scene.corner, (np.diff(runs).nonzero()[0] + 1).tolist()
-    scene.progress = np.linspace(0, 1, len(steps))
     if look.style == "board" and _is_numbered(scene):
         for at in np.flatnonzero(_is_shown(scene, squares)).tolist():
             words = str(int(steps[at]) + int(look.first))
@@ -157,12 +174,15 @@ def _add_tour(scene: Scene, record: Record) -> None:
     else:
         numbers = _sample(record.grid, scene.corner, scene.shape, scene.blocked.shape)
         first, scene.closing = int(scene.look.first), []
-        scene.heat, scene.legend = np.where(numbers < 0, np.nan, numbers) + first, "move number"
+        is_hidden = (numbers < 0) | (numbers > scene.look.shown(_steps(record)))
+        scene.heat, scene.legend = np.where(is_hidden, np.nan, numbers) + first, "move number"
         scene.extremes = first, first + max(record.largest(), 1)
 
 
 def _add_walk(scene: Scene, record: Record) -> None:
     _add_tour(scene, record)
+    if not _is_whole(scene, record):
+        return
     grids = record.grid, record.geometry.blocked
     numbers, blocked = (_sample(x, scene.corner, scene.shape, scene.shape) for x in grids)
     every = 1 + (record.geometry.free - record.squares.shape[0]) // _MOST_POINTS * (
@@ -178,7 +198,8 @@ def _add_path(scene: Scene, record: Record) -> None:
     steps = [x[0].start + _is_shown(scene, squares[x]).nonzero()[0] for x in parts(squares.shape)]
     if len(squares):
         _add_ends(scene, record)
-        _add_line(scene, record, np.concatenate(steps))
+        if explored is None or _is_whole(scene, record):
+            _add_line(scene, record, np.concatenate(steps))
     scene.landings = (
         scene.detailed or max(scene.shape) <= _LONGEST_SIDE * span_of(record.geometry.piece)[1] // 2
     )
@@ -186,7 +207,7 @@ def _add_path(scene: Scene, record: Record) -> None:
         scene.heat = np.full(scene.blocked.shape, np.nan)
         scene.ramp, scene.extremes = SEARCH_RAMP, (0, max(len(explored) - 1, 1))
         strides = -(-np.array(scene.shape) // scene.blocked.shape)
-        for part in parts(explored.shape):
+        for part in parts((scene.look.shown(len(explored)), 2)):
             shown = _is_shown(scene, explored[part]).nonzero()[0] + part[0].start
             scene.heat[tuple(((explored[shown] - scene.corner) // strides).T)] = shown
 
@@ -217,6 +238,8 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
     """Sampled at no more than `samples` squares a side."""
     if look.style == "line" and record.kind in ("board", "map"):
         raise ValueError(f'style="line" is for a tour or a path; a {record.kind} has no line')
+    if look.upto is not None and record.kind in ("board", "map"):
+        raise ValueError(f"upto counts moves, and a {record.kind} has none")
     scene = _backdrop(record, look, samples)
     if record.kind != "board":
         {"tour": _add_tour, "walk": _add_walk, "path": _add_path, "map": _add_map}[record.kind](
@@ -228,3 +251,13 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
     if record.geometry.piece.wrap:
         cut_at_edges(scene, record.geometry)
     return scene
+
+
+def frames(record: Record, look: Look, samples: int) -> Iterator[tuple[Scene, int]]:
+    """The scenes of an animation, lazily, each with its hundredths of a second."""
+    steps = 0 if record.kind == "map" else look.shown(_steps(record))
+    ticks = max(round(100 * float(look.animate or _SECONDS)), _LEAST_TICKS)
+    count = min(steps + 1, _MOST_FRAMES, ticks // _LEAST_TICKS)
+    for k in range(count):
+        part = look if k == count - 1 else replace(look, upto=k * steps // (count - 1))
+        yield stage(record, part, samples), ticks * (k + 1) // count - ticks * k // count

@@ -44,8 +44,10 @@ def _polyline(points: str, style: str, begin: float, end: float) -> str:
         return _tag("polyline", f'{style} points="{points}"', begin)
     duration = f"{end - begin:.6f}".rstrip("0").rstrip(".")
     timing = f'begin="{begin:.6f}s" dur="{duration}s"'
-    growth = f'<animate attributeName="stroke-dashoffset" from="1" to="0" {timing}/>'
-    dashes = 'pathLength="1" stroke-dasharray="1.001 2"'
+    corners = np.fromstring(points.replace(",", " "), sep=" ").reshape(-1, 2)
+    length = int(np.hypot(*np.diff(corners, axis=0).T).sum() * 1.001) + 1  # one dash covers it all
+    growth = f'<animate attributeName="stroke-dashoffset" from="{length}" to="0" {timing}/>'
+    dashes = f'stroke-dasharray="{length} {2 * length}"'
     return _tag("polyline", f'{style} {dashes} points="{points}"', begin, growth)
 
 

@@ -110,6 +110,8 @@ def _is_heading(row: _Row, width: int) -> bool:
         return len(row.cells) != width or len(row.cells) <= 3
     if not marks.strip(_ALPHABET):
         return len(marks) != width and len(set(marks.upper()) & set("STKEGH")) > 2
+    if len(row.cells) == 1 and marks.isalpha() and 2 * len(set(marks)) <= min(len(marks), 6):
+        return False  # a row of unknown marks, of whatever length
     # What is left has a stray character. It may still be mostly marks, or have a row inside it.
     lone = sum(cell in tuple(".#01*@Xx") for cell in row.cells)
     runs = groupby(row.cells, lambda cell: not cell.strip(_ALPHABET))

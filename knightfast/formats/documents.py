@@ -35,7 +35,8 @@ def parse_document(text: str | msgspec.Raw) -> Document:
         return {}
     except msgspec.DecodeError as error:
         cause, _, byte = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
-        line = str(text).count("\n", 0, int(byte[:-1]) if byte else None) + 1
+        data = text.encode() if isinstance(text, str) else bytes(text)  # msgspec counts bytes
+        line = data.count(b"\n", 0, int(byte[:-1]) if byte else None) + 1
         raise ValueError(f"line {line}: bad JSON: {cause}") from None
 
 
@@ -82,6 +83,11 @@ def only_list(document: Document) -> str | None:
 
 
 def stored_tour(document: Document) -> StoredTour:
+    if "format_version" not in document:
+        raise ValueError(
+            'this JSON is another program\'s, since it has no "format_version", and it is not '
+            "clear which entry is the tour; save the grid, or the list of squares, on its own"
+        )
     if (version := _value(document, "format_version")) not in range(1, FORMAT_VERSION + 1):
         raise ValueError(
             f"its format_version is {show(version)}, and this release reads 1 and 2; "

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.squares import Shape
 from .._kernels.text import spelling
-from .lines import WORD, Line, body_of, commonest, unquoted
+from .doubts import check_cells
+from .lines import WORD, Line, body_of, cells_of, commonest, unquoted
 
 ARROW = r"(?:[-=–—]{1,3}>|[→⇒⟶➜])"
 
@@ -34,6 +35,8 @@ _SAMPLE = 1 << 14  # characters, from which the form is told
 class Listed(NamedTuple):
     squares: NDArray[Any]
     are_names: bool = False  # then a row is minus its rank
+    dropped: Sequence[Line] = ()  # the titles and the footers
+    cells: int = 2  # on each of its lines
 
 
 class _Row(NamedTuple):
@@ -132,6 +135,7 @@ def parse_list(text: str, shape: Shape | None) -> Listed | None:
         text = _LABELLED.sub(lambda pair: f"({pair[1]}, {pair[2]})", text)
     if (square := _form(text, shape)) is None:
         return None
+    check_cells(text)
     are_names = square in (_NAME, _WIDE_NAME)
     text = re.sub(r"\A([\s,;]*+)V1[ \t,;]+V2\b", r"\1", unquoted(text))  # R's header
     rows = list(_rows(text, square))
@@ -150,7 +154,9 @@ def parse_list(text: str, shape: Shape | None) -> Listed | None:
         if not (squares[:-1] == start).all(axis=1).any():  # the list is of the moves after it
             squares = np.concatenate([start, squares])
     _check_margins(margins, style, squares, are_names)
-    return Listed(squares, are_names)
+    return Listed(
+        squares, are_names, [row.line for row in margins], len(cells_of(body[0].line.text))
+    )
 
 
 def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
@@ -172,6 +178,11 @@ def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool]:
     or with the header 0,1. `free` is the number of squares to cover, if that is known.
     """
     squares = listed.squares
+    if len(squares) > 2 and (squares[0] == squares[1]).all():
+        raise ValueError(
+            "its first square comes twice: that may name the start above the list, or be a step "
+            "that is repeated; if it is the start, take it out"
+        )
     if len(squares) > 3 and len(squares) % 2 == 0 and (squares[1:-1:2] == squares[2::2]).all():
         squares = np.concatenate([squares[::2], squares[-1:]])
     if len(squares) > 3 and (squares[0] == squares[-1]).all():

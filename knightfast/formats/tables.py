@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.arrays import where
 from .._core.squares import Shape
+from .doubts import check_cells, frame_of, with_plain_numbers
 from .lines import (
     SQUARE,
     WORD,
@@ -40,6 +41,7 @@ _BATCH = 1 << 20  # characters, for NumPy to read in one call
 class Table(NamedTuple):
     values: NDArray[Any]
     lines: NDArray[np.int64]  # each row's number
+    dropped: Sequence[Line] = ()  # the titles and the footers
 
     def refuse(self, is_bad: NDArray[np.bool_], cause: str) -> None:
         for row, col in where(lambda part: is_bad[part], is_bad.shape):
@@ -165,9 +167,15 @@ def _stacked(body: Sequence[_Band], labels: tuple[int, ...]) -> Table:
     for band in body:
         for col in set(band.words).difference(labels):
             cell = cells_of(band.line.text)[col]
-            raise band.line.fault(f"{show(cell)} is neither a number nor the mark of a hole")
+            advice = "correct it, or if its column holds remarks, take that out"
+            raise band.line.fault(
+                f"{show(cell)} is neither a number nor the mark of a hole; {advice}"
+            )
         for col in set(labels).difference(band.words) if band.used else ():
-            raise band.line.fault(f"it lacks the label that other lines have in cell {col + 1}")
+            advice = "if those are remarks, take them out"
+            raise band.line.fault(
+                f"it lacks the word that other lines have in cell {col + 1}; {advice}"
+            )
     widest, narrowest = max(body, key=lambda x: x.used), min(body, key=lambda x: x.width)
     if narrowest.width < widest.used:
         odd, other = (widest, narrowest) if narrowest is first else (narrowest, widest)
@@ -221,7 +229,7 @@ def _without_top_and_bottom(table: Table, rows: int | None, may_count: bool) -> 
 def _without_sides(table: Table, shape: Shape | None, may_count: bool, labelled: bool) -> Table:
     """Drop the axes to the left and the right, and the empty rows that they do not label."""
     for col, rest in (0, np.s_[:, 1:]), (-1, np.s_[:, :-1]):
-        values, lines = table
+        values, lines, _ = table
         if values.shape != shape and values.shape[1] > 2 and (labelled or not may_count):
             gaps = np.flatnonzero(values[:, col] == EMPTY)
             gaps = gaps[(values[gaps] == EMPTY).all(axis=1)]
@@ -231,10 +239,9 @@ def _without_sides(table: Table, shape: Shape | None, may_count: bool, labelled:
     return table
 
 
-def parse_table(text: str, shape: Shape | None, may_count: bool = False) -> Table:
-    """`shape` is the one expected, if any. `may_count` says that data can look like an axis."""
+def _table(text: str, shape: Shape | None, may_count: bool) -> Table:
     text = text.removeprefix("Unnamed: 0")  # what pandas calls an index that it has read back
-    lines = list(lines_of(_with_delimiting_tabs(unquoted(unassigned(text)))))
+    lines = list(lines_of(unquoted(with_plain_numbers(_with_delimiting_tabs(unassigned(text))))))
     step = 1 + min(_BATCH * len(lines) // (len(text) + 1), 1024)
     bands = [band for at in range(0, len(lines), step) for band in _bands(lines[at : at + step])]
     form = _form_of(bands)
@@ -254,4 +261,23 @@ def parse_table(text: str, shape: Shape | None, may_count: bool = False) -> Tabl
         raise ValueError("it has no rows of numbers")
     for band in margins:
         _check_remark(band, table, body[0])
-    return table
+    return table._replace(dropped=[band.line for band in margins])
+
+
+def parse_table(text: str, shape: Shape | None, may_count: bool = False) -> Table:
+    """`shape` is the one expected, if any. `may_count` says that data can look like an axis."""
+    check_cells(text)
+    if (frame := frame_of(text)) is None:
+        return _table(text, shape, may_count)
+    readings = []
+    for each in text, frame.inside:
+        with suppress(ValueError):
+            readings.append(_table(each, shape, may_count))
+    if not readings:
+        return _table(frame.inside, shape, may_count)  # which says why
+    plain, inside = readings[0], readings[-1]
+    if shape or frame.is_sure:
+        return plain if plain.values.shape == shape else inside
+    if frame.doubt and plain.values.shape != inside.values.shape:
+        raise frame.doubt
+    return plain

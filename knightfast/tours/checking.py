@@ -36,6 +36,7 @@ class Verdict(NamedTuple):
     shape: Shape
     size: int
     closed: bool
+    ends: tuple[Square, Square]
     first: int = 0  # its grid's first number
 
 
@@ -62,7 +63,8 @@ def _check_moves(geometry: Geometry, squares: NDArray[np.int32], first_number: i
     if step >= 0:
         raise InvalidTourError(
             f"step {step + first_number} is illegal: {_name(geometry, squares[step - 1])} to "
-            f"{_name(geometry, squares[step])} is not a {geometry.piece.noun}'s move"
+            f"{_name(geometry, squares[step])} is not a {geometry.piece.noun}'s move",
+            step=step,
         )
 
 
@@ -163,11 +165,9 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
         largest = max(largest, (here.item(row, col), (top + row, left + col)))
     if least[0] > 1 or not largest[0] - least[0] == linked == size - 1 or piece.lame:
         return None
+    ends = least[1], largest[1]
     return Verdict(
-        numbers.shape,
-        size,
-        size >= 3 and piece.joins(least[1], largest[1], numbers.shape),
-        least[0],
+        numbers.shape, size, size >= 3 and piece.joins(*ends, numbers.shape), ends, least[0]
     )
 
 
@@ -180,30 +180,36 @@ def _held(numbers: Numbers, piece: Piece, first: int) -> tuple[Geometry, NDArray
     return Geometry(numbers.shape, piece, holes), grid
 
 
-def _first_fault(numbers: Numbers, piece: Piece) -> str:
-    first = int(not any(where(lambda part: numbers[part] == 0, numbers.shape)))
+def first_number(numbers: Numbers) -> int:
+    return int(not any(where(lambda part: numbers[part] == 0, numbers.shape)))
+
+
+def _first_fault(numbers: Numbers, piece: Piece) -> InvalidTourError:
+    first = first_number(numbers)
     geometry, grid = _held(numbers, piece, first)
     check_tourable(geometry)
-    for at in where(lambda part: grid[part] < -1, grid.shape):
-        held = numbers.cells[at]
-        return f"{_name(geometry, at)} holds {held}, which is no move number; -1 marks a hole"
     squares = filled((geometry.free, 2), -1)
     repeated = numbering.list_squares(grid, squares)
     (missing,) = next(where(lambda part: squares[part][:, 0] < 0, (geometry.free,)), (-1,))
-    faults = [step for step in (repeated, missing) if step >= 0]
-    _check_moves(geometry, squares[: min(faults, default=len(squares))], first)
-    if min(faults) == repeated:
+    step = min((step for step in (repeated, missing) if step >= 0), default=len(squares))
+    _check_moves(geometry, squares[:step], first)
+    if at := next(where(lambda part: grid[part] < -1, grid.shape), None):
+        held = numbers.cells[at]
+        fault = f"{_name(geometry, at)} holds {held}, which is no move number; -1 marks a hole"
+    elif step == repeated:
         twins = where(lambda part: grid[part] == repeated, grid.shape)
         one, other = (_name(geometry, at) for at in islice(twins, 2))
-        return f"step {repeated + first} is repeated, at {one} and at {other}"
-    also = f", and step {repeated + first} is repeated" if repeated >= 0 else ""
-    return f"step {missing + first} is missing{also}"
+        fault = f"step {repeated + first} is repeated, at {one} and at {other}"
+    else:
+        also = f", and step {repeated + first} is repeated" if repeated >= 0 else ""
+        fault = f"step {missing + first} is missing{also}"
+    return InvalidTourError(fault, step=step)
 
 
 def judge_grid(numbers: Numbers, piece: Piece) -> Verdict:
     """Only a wrong tour takes memory, to find its first fault."""
     if (verdict := _survey(numbers, piece)) is None:
-        raise InvalidTourError(_first_fault(numbers, piece))
+        raise _first_fault(numbers, piece)
     return verdict
 
 
@@ -215,7 +221,9 @@ def check_grid(numbers: Numbers, piece: Piece) -> tuple[Geometry, Stored]:
 def check_enough(listed: int, free: int) -> None:
     """Judge a list that is far too short for its board, before making a grid for it."""
     if free > max(8 * listed, 1 << 20):
-        raise InvalidTourError(f"squares are missing: the tour visits {listed:,} of {free:,}")
+        raise InvalidTourError(
+            f"squares are missing: the tour visits {listed:,} of {free:,}", step=listed
+        )
 
 
 def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
@@ -237,14 +245,17 @@ def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
     if step >= 0:
         earlier = grid[tuple(squares[step])]
         fault = "is blocked" if earlier < 0 else f"is repeated, from step {counted(earlier)}"
-        raise InvalidTourError(f"step {counted(step)}: {_name(geometry, squares[step])} {fault}")
+        raise InvalidTourError(
+            f"step {counted(step)}: {_name(geometry, squares[step])} {fault}", step=step
+        )
     if off:
         pair = describe(None, tuple(pairs[off].tolist()))
-        raise InvalidTourError(f"step {counted(off[0])}: {pair} is off the board")
+        raise InvalidTourError(f"step {counted(off[0])}: {pair} is off the board", step=off[0])
     if len(squares) < geometry.free:
         first = next(where(lambda part: grid[part] == _UNVISITED, shape))
         raise InvalidTourError(
             f"{_name(geometry, first)} is missing: the tour visits {len(squares):,} of "
-            f"{geometry.free:,} squares"
+            f"{geometry.free:,} squares",
+            step=len(squares),
         )
     return Stored(grid, geometry.free, squares)

@@ -40,17 +40,19 @@ def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ..
         try:
             square = geometry.free_square(item, "prefix")
         except ValueError as error:
-            raise InvalidTourError(f"step {counted(step)}: {error}") from None
+            raise InvalidTourError(f"step {counted(step)}: {error}", step=step) from None
         if steps.setdefault(square, step) != step:
             name = describe(geometry.shape, square)
             raise InvalidTourError(
                 f"prefix step {counted(step)}: {name} is repeated, "
-                f"from step {counted(steps[square])}"
+                f"from step {counted(steps[square])}",
+                step=step,
             )
         is_leap = not last or (square[0] - last[0], square[1] - last[1]) in leaps
         if last and not (is_leap or geometry.joins(last, square)):
             raise InvalidTourError(
-                f"prefix step {counted(step)} is illegal: {_no_move(geometry, last, square)}"
+                f"prefix step {counted(step)} is illegal: {_no_move(geometry, last, square)}",
+                step=step,
             )
         last = square
     return tuple(steps)

@@ -11,8 +11,9 @@ from .._core.pieces import Piece, PieceLike, as_piece
 from .._core.squares import describe
 from ..board import Board, board_of, geometry_of
 from ..errors import InvalidTourError
+from ..formats.doubts import check_nothing_is_lost
 from ..formats.lists import Listed, steps_of
-from .checking import Numbers, check_enough
+from .checking import Numbers, check_enough, first_number, judge_grid
 from .question import shape_of
 from .result import Tour
 
@@ -70,22 +71,26 @@ def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
     else:  # it counts from 1 if it never comes as near the edges as the board's squares do
         walls = (False, False) if board.mask is None else (board.mask.all(1), board.mask.all(0))
         corner[:] = all(low > np.argmin(wall) for low, wall in zip(corner, walls, strict=True))
+    check_nothing_is_lost(listed.dropped, listed.cells, board.free - len(squares))
     tour = Tour.from_squares(
         _with_piece(board, piece), squares - corner if corner.any() else squares
     )
     if returns and not tour.closed:
         last, first = (describe(board.shape, tour[end]) for end in (-1, 0))
         raise InvalidTourError(
-            f"the closing move is illegal: {last} to {first} is not a {piece.noun}'s move"
+            f"the closing move is illegal: {last} to {first} is not a {piece.noun}'s move",
+            step=len(tour),
         )
     return tour
 
 
-def _zero_is_a_hole(numbers: Numbers, piece: Piece) -> bool:
+def _zero_is_a_hole(
+    numbers: Numbers, piece: Piece, blocked: NDArray[np.bool_] | None = None
+) -> bool:
     """In a grid with no other mark of a hole, it is one if repeated, or if no move from the 1."""
     zeros: list[list[int]] = []
     for part in parts(numbers.shape, size=1 << 16):
-        values = numbers[part]
+        values = numbers[part] if blocked is None else np.where(blocked[part], 1, numbers[part])
         if (least := values.min()) < 0:
             return False
         if least == 0:
@@ -107,8 +112,23 @@ def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one:
         sizes = (f"{rows}x{cols}" for rows, cols in (numbers.shape, shape_of(board)))
         raise InvalidTourError("its grid is {}, but the board is {}".format(*sizes))
     blocked = board.blocked
-    numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape) if from_one else board.mask
+    numbers.zero_holes = board.mask
+    if from_one or (board.free > 1 and _zero_is_a_hole(numbers, piece, board.mask)):
+        numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape)
+    for row, col in (
+        where(lambda x: (numbers[x] != -1) & blocked[x], numbers.shape)
+        if board.mask is not None
+        else ()
+    ):
+        step = int(numbers.cells[row, col]) - first_number(numbers)
+        name = describe(board.shape, (row, col))
+        raise InvalidTourError(f"{name} is blocked, but has a number", step=max(step, 0))
     for row, col in where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape):
-        fault = "is blocked, but has a number" if blocked[row, col] else "is missing from the tour"
-        raise InvalidTourError(f"{describe(board.shape, (row, col))} {fault}")
+        visits = any(where(lambda x: numbers[x] != -1, numbers.shape))
+        size = judge_grid(numbers, piece).size if visits else 0  # an earlier fault comes first
+        raise InvalidTourError(
+            f"{describe(board.shape, (row, col))} is missing from the tour, which stops after "
+            f"{size:,} of {board.free:,} squares",
+            step=size,
+        )
     return numbers

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import equal
+from .._core.arrays import copied, equal, parts
+from .._core.stopping import unlimited
+from .._kernels.paths.general import Search
+from ..board import geometry_of
 from ..pickling import reduced
 from .result import Tour
 
@@ -37,7 +40,24 @@ class LongestTour:
 
     def __repr__(self) -> str:
         squares, skipped = len(self.tour), len(self.skipped)
-        return f"<LongestTour of {squares:,} squares, {skipped:,} skipped, bound={self.bound:,}>"
+        sizes = f"{squares:,} squares, {skipped:,} skipped, bound={self.bound:,}"
+        return f"<LongestTour of {sizes}{reach_of(self)}>"
 
     def _repr_svg_(self) -> str:
         return self.tour.svg()
+
+
+def reach_of(found: LongestTour) -> str:
+    """A clause on the skipped squares to which no moves lead from the tour, if there are any."""
+    if not len(found.skipped):
+        return ""
+    geometry = geometry_of(found.tour.board)
+    mask = copied(geometry.blocked, np.bool_)
+    for rows, _ in parts(found.skipped.shape):
+        mask[tuple(found.skipped[rows].T)] = False
+    reached = Search(geometry.layout, mask, found.tour[0], None, unlimited).spread(2**62, None)
+    cut_off = len(found.tour) + len(found.skipped) - len(reached)
+    return (
+        f"; {cut_off:,} of the skipped {'is' if cut_off == 1 else 'are'} out of its reach"
+        * bool(cut_off)
+    )

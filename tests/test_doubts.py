@@ -1,0 +1,121 @@
+"""No file is misread in silence, and a refusal names its cause."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import knightfast as kf
+from knightfast import cli
+
+from . import known
+
+PLAIN = " 1  4  7 10\n12  9  2  5\n 3  6 11  8\n"
+
+
+@pytest.mark.parametrize("case", known.MISREADS, ids=lambda case: case["what"])
+def test_known_misreadings(case, tmp_path, capsys):
+    def outcome(text):
+        (path := tmp_path / "in.txt").write_text(text, "utf-8")
+        return cli.main(
+            [str(path) if x == "FILE" else x for x in case["args"]]
+        ), capsys.readouterr().out
+
+    found = outcome(case["text"])
+    may_refuse = case["clean"] is None or case.get("may_refuse")
+    assert (found[0] == 2 and may_refuse) or found == outcome(case["clean"])
+
+
+DECORATIONS = [
+    lambda lines, width: ["Knight's tour", "", *lines],
+    lambda lines, width: [*lines, "Took 3 ms"],
+    lambda lines, width: ["  ".join(["--"] * width), *lines, "  ".join(["--"] * width)],
+    lambda lines, width: ["=" * 20, *lines],
+    lambda lines, width: [line + "\r" for line in lines],
+    lambda lines, width: [x for line in lines for x in (line, "")],
+]
+COMMENTS = [("", "", ""), ("", "# ", ""), ("", "// ", ""), ("", "-- ", ""), ("/*", " * ", " */")]
+
+
+@given(st.randoms(use_true_random=True))
+def test_decorations_give_the_clean_tour_or_a_refusal(tmp_path_factory, random):
+    path = tmp_path_factory.getbasetemp() / "decorated.txt"
+    tour = kf.tour(random.choice([(3, 4), (5, 5), (5, 6)]), seed=random.randrange(99))
+    cells = (
+        random.choice([tour.grid + 1, tour.grid + 1, tour.squares, np.c_[tour.names()]])
+        .astype(str)
+        .tolist()
+    )
+    if is_spoilt := random.random() < 0.5:
+        row = random.choice([cells[0], cells[-1], random.choice(cells)])
+        row[random.randrange(len(row))] = random.choice(["oops", "#REF!", "junk", "TODO"])
+    lines = list(map(random.choice([" ", ",", ";", "\t", " | "]).join, cells))
+    for decorate in random.sample(DECORATIONS, random.randint(0, 3)):
+        lines = decorate(lines, len(cells[0]))
+    before, mark, after = random.choice(COMMENTS)
+    path.write_bytes("\n".join([before, *(mark + line for line in lines), after]).encode())
+    try:
+        found = kf.read_tour(path, board=random.choice([None, tour.board.shape]))
+    except ValueError as error:
+        assert not isinstance(error, kf.InvalidTourError), path.read_text("utf-8")
+    else:
+        assert found == tour and not is_spoilt, path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("mark", ["#", "*", "--", "//", "%", ";"])
+def test_a_board_settles_a_comment_and_rules(run, mark):
+    rule = "--  --  --  --\n"
+    assert "3x4" in run(
+        "verify in.txt --board 3x4", re.sub("(?m)^(?=.)", f"{mark} ", rule + PLAIN + rule)
+    )
+
+
+def test_what_we_print_reads_back(run):
+    assert "3x5" in run("verify in.txt", re.sub("(?m)^(?=.)", "* ", PLAIN), note="3 holes")
+
+
+@pytest.mark.parametrize(
+    ("row", "cost"),
+    [
+        ("1;1;1,200", 1.2),
+        ("1;1.5;1,200", 1200),
+        ("1;1,5;1.200", 1200),
+        ("1;1;1.200,5", 1200.5),
+        ('1,"1,5","1,200"', 1.2),
+        ('1,1,"1,200.5"', 1200.5),
+        ("1;1.500;1,200", None),
+    ],
+)
+def test_commas_and_points(run, row, cost):
+    text = re.search("[;,]", row)[0].join("111") + "\n" + row
+    said = run("map 2x3 a2 --costs in.txt --format csv", text, 0 if cost else 2)
+    assert float(said.split(",")[-1]) == cost if cost else "thousands" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (re.sub(r" ?(\d+) ?", r'="\1",', PLAIN), "formulas"),
+        (PLAIN.replace("5\n", "5 looks good\n"), "remarks"),
+        ('{"name": "mine", "tour": [[0, 0]], "ok": true}', "another program"),
+        (PLAIN + " ".join(kf.tour((3, 4)).names()), "keep only one"),
+        ('{"title": "' + "騎士" * 20 + '",\n"a": x' + "\n" * 30 + "}", "line 2:"),
+    ],
+)
+def test_a_refusal_names_its_cause(run, text, words):
+    assert words in run("verify in.txt", text, 2)
+
+
+def test_a_picture_is_no_board(run):
+    Path("b.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    assert "picture" in run("tour b.png", status=2)
+
+
+def test_a_walk_that_got_stuck(run):
+    grid = kf.tour(8).grid + 1
+    np.savetxt("t.txt", grid % 64, "%d", encoding="utf-8")
+    assert "stops after 63 of 64 squares" in run("verify t.txt --board 8", status=1)
+    assert "63 squares" in run("verify t.txt", note="1 hole")
