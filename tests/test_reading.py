@@ -82,6 +82,7 @@ def test_known_layouts(layout, saved, capsys):
         each("{:02}|{:02}|{:02}|{:02}", GRID, "\n--+--+--+--\n"),
         "int board[3][4] =\n{\n" + each("  {{{}, {}, {}, {}}},", GRID) + "\n};",
         "board = " + str(GRID),
+        each("{},{},{},{};", GRID),
         "[" + PLAIN.strip() + "]",
         "[[ 1  4  7\n  10]\n [12  9  2\n   5]\n [ 3  6 11\n   8]]",
         str(np.array(GRID, float)),
@@ -311,6 +312,7 @@ def test_clues(text, flag, run):
     [
         "1 2 3\n2 # 1.5\n3 2 1",
         "Costs\n1;2;3\n2;inf;1,5\n3;2;1",
+        "north;1;2;3\nmiddle;2;inf;1,5\nsouth;3;2;1",
         ",0,1,2\n0,1,2,3\n1,2,X,1.5\n2,3,2,1",
         "0,1,2\n1,2,3\n2,inf,1.5\n3,2,1",
     ],

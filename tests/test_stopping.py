@@ -18,14 +18,14 @@ import pytest
 import knightfast as kf
 from knightfast._core import arrays
 from knightfast._core.stopping import run_tasks, unlimited
-from knightfast._kernels.common.links import links
-from knightfast._kernels.graphs import strip
+from knightfast._kernels.common.links import links, targets
+from knightfast._kernels.graphs import extension, rotations, strip
 from knightfast._kernels.graphs.backtracking import Backtracker
 from knightfast._kernels.graphs.branch_and_bound import LongestSearch
 from knightfast._kernels.graphs.exact import CycleSearch
 from knightfast._kernels.graphs.frontier import Sweep
 from knightfast._kernels.graphs.order import Order, by_midpoint
-from knightfast._kernels.paths import costs, formula, nearby, path_count
+from knightfast._kernels.paths import costs, formula, general, nearby, path_count
 from knightfast._kernels.tours import length_bounds, numbering, survey
 from knightfast._kernels.tours.longest import Longest
 from knightfast._kernels.tours.repair import Repair
@@ -199,6 +199,9 @@ def kernel_calls():
     _, four_by_ten, dark = (
         PaddedQuestion(ask(geometry_of((4, 10)), None, None, True), unlimited).graph().as_words()
     )
+    torus = geometry_of(kf.Board(600, wrap="both"))
+    around = np.arange(10**6, dtype=np.int32)
+    ring = 10**6, np.column_stack([around, np.roll(around, 1)]), np.empty((0, 2), np.int32)
     return {
         "links": partial(links, padded.free, padded.steps, padded.origin, unlimited),
         "unreached": partial(
@@ -281,6 +284,12 @@ def kernel_calls():
         "costs": partial(real.new_searcher(False).find, (0, 0), (599, 599)),
         "costs' map": partial(real.new_searcher(False).into_map, (0, 0)),
         "nearby": partial(nearby.within, corners[0][:1], 99, None, None, padded.moves, False, int),
+        "general": partial(
+            general.Search(torus.layout, None, (0, 0), None, unlimited).spread, 10**6, None
+        ),
+        "targets": partial(targets, torus.layout, None, unlimited),
+        "rotations": rotations.Rotator(*ring, unlimited).survey,
+        "extension": partial(extension.Extender(*ring, [], None, False, unlimited).run, 2**62, 2),
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
 

@@ -68,26 +68,27 @@ def _is_spelt(numbers: Iterable[str], thousands: str, point: str) -> bool:
 
 
 def with_plain_numbers(text: str) -> str:
-    """A comma in quotes or between semicolons is a decimal point, or else it marks thousands."""
+    """A comma in quotes or between semicolons is a decimal point, unless it marks thousands."""
     if "," not in text or not ('"' in text or ";" in text):
         return text
-    with_comma = re.compile(f"{_QUOTED}|{_DELIMITED}" if ";" in text else _QUOTED)
-    data = "\n".join(filter(_is_data, text.splitlines()))
-    if not (commas := {x.strip() for x in with_comma.findall(data)}):
+    is_delimited = re.search(r";[; ]*+[^;\s]", text)  # and not only at the ends of lines
+    with_comma = re.compile(f"{_QUOTED}|{_DELIMITED}" if is_delimited else _QUOTED)
+    if not (commas := {x.strip() for x in with_comma.findall(text)}):
         return text
-    points = set(_POINTED.findall(with_comma.sub("", data)))
+    rows = "\n".join(x for x in text.splitlines() if _is_data(x) or re.search(r"[,;]\W?\d", x))
+    points = set(_POINTED.findall(with_comma.sub("", rows)))
     readings = [marks for marks in (".,", ",.") if _is_spelt(commas | points, *marks)]
-    if len(readings) == 2 and (points or ";" not in text):
+    if len(readings) == 2 and (points or not is_delimited):
         found = next(x for x in with_comma.finditer(text) if x[0].strip() in commas)
         raise _line_at(text, found.start()).fault(
             f"the comma in {found[0].strip()} may mark thousands, or be a decimal point; "
             "save the numbers with a point for decimals, and no mark for thousands"
         )
-    if readings:
-        plain = str.maketrans({readings[0][0]: "", readings[0][1]: "."})
-        either = re.compile(f"{with_comma.pattern}|{_POINTED.pattern}")
-        return either.sub(lambda number: number[0].translate(plain), text)
-    return with_comma.sub(lambda number: number[0].replace(",", "."), text)
+    if not readings:
+        return text
+    plain = str.maketrans({readings[0][0]: "", readings[0][1]: "."})
+    either = re.compile(f"{with_comma.pattern}|{_POINTED.pattern}")
+    return either.sub(lambda number: number[0].translate(plain), text)
 
 
 def check_nothing_is_lost(dropped: Iterable[Line], cells: int, missing: int) -> None:

@@ -17,6 +17,7 @@ SQUARE = re.compile(r"\(\s*+\d++,\s*+\d++\s*+\)")  # in a remark, such as "Start
 _BARS, _BOX = "│┃║", "\u2500-\u257f"
 _PLAIN = str.maketrans(dict.fromkeys("[](){}", " ") | dict.fromkeys(_BARS, "|"))
 _SEPARATOR = re.compile(r" ?[,;|] ?| ")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d++),(\d++)(?!,)")
 _RULE = re.compile(rf"[-+=_|:`\s{_BOX}]++")
 _RULED = re.compile(rf"[+=:`]|---|___|\|-+\||(?![{_BARS}])[{_BOX}]")  # unlike a row of dashes
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
@@ -45,9 +46,11 @@ def unquoted(text: str) -> str:
     """Without what a spreadsheet or a language puts round its values."""
     if "(" in text:
         text = re.sub(r"np\.\w++\(([-\w.']++)\)", r"\1", text)
+    if '"' in text:
+        text = re.sub(r'"(-?\d++),(\d++)"', r"\1.\2", text).replace('"', "")
     if "=" in text:
         text = re.sub(r"dtype=[^\s)]*", "", text)
-    for mark, plain in ('"', ""), ("'", ""), ("−", "-"):
+    for mark, plain in ("'", ""), ("−", "-"):
         text = text.replace(mark, plain) if mark in text else text  # a search is far quicker
     return text
 
@@ -55,6 +58,8 @@ def unquoted(text: str) -> str:
 def cells_of(text: str) -> list[str]:
     """The cells between spaces, commas, semicolons or bars. An empty one is kept."""
     text = " ".join(text.translate(_PLAIN).split())
+    if ";" in text.rstrip("; "):
+        text = _DECIMAL_COMMA.sub(r"\1.\2", text)
     text = text.removeprefix("|").removesuffix("|").strip()
     return _SEPARATOR.split(text) if "," in text or ";" in text or "|" in text else text.split()
 
