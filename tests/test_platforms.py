@@ -9,6 +9,7 @@ import pytest
 
 import knightfast as kf
 from knightfast import files
+from knightfast._core.pieces import KNIGHT
 
 from . import answers, checker, known
 
@@ -57,7 +58,7 @@ def test_an_array_that_was_read_can_be_replaced(run, line, cell):
 def test_no_reader_keeps_a_mapping(tmp_path):
     np.save(path := tmp_path / "k.npy", np.ones((8, 8), np.int64))
     held = [read(path, (8, 8)) for read in (files.read_clues, files.read_costs)]
-    held.append(files.read_marked_board(path, "knight")[1].blocked)
+    held.append(files.read_marked_board(path, KNIGHT)[1].blocked)
     np.save(path, np.zeros((8, 8), np.int64))
     assert all(array.all() for array in held)
 

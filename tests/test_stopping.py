@@ -288,7 +288,7 @@ def kernel_calls():
             general.Search(torus.layout, None, (0, 0), None, unlimited).spread, 10**6, None
         ),
         "targets": partial(targets, torus.layout, None, unlimited),
-        "rotations": rotations.Rotator(*ring, unlimited).survey,
+        "survey of a graph": rotations.Rotator(*ring, unlimited).survey,
         "extension": partial(extension.Extender(*ring, [], None, False, unlimited).run, 2**62, 2),
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
