@@ -143,7 +143,7 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
         if _is_npy(path):
             costs = _mapped(path)
         else:
-            table = parse_table(_text(path), shape)
+            table = parse_table(_text(path), shape, is_full=True)
             table.refuse(~(table.values >= 0), "is not a cost; inf or '#' marks a blocked square")
             costs = table.values
         _check_shape(costs, shape)

@@ -239,7 +239,7 @@ def _without_sides(table: Table, shape: Shape | None, may_count: bool, labelled:
     return table
 
 
-def _table(text: str, shape: Shape | None, may_count: bool) -> Table:
+def _table(text: str, shape: Shape | None, may_count: bool, is_full: bool) -> Table:
     text = text.removeprefix("Unnamed: 0")  # what pandas calls an index that it has read back
     lines = list(lines_of(unquoted(with_plain_numbers(_with_delimiting_tabs(unassigned(text))))))
     step = 1 + min(_BATCH * len(lines) // (len(text) + 1), 1024)
@@ -251,7 +251,8 @@ def _table(text: str, shape: Shape | None, may_count: bool) -> Table:
     is_blank = not any(band.filled or shape for band in body)
     if is_blank or not (table := _stacked(body, form.labels)).values.size:
         raise ValueError("it has no rows of numbers")
-    table = table if shape else _without_empty(table, 0, None)
+    table = table if shape and not is_full else _without_empty(table, 0, None)
+    table = _without_empty(table, 1, None) if is_full else table
     may_count &= shape is None
     table, labelled = _without_top_and_bottom(table, rows, may_count)
     labelled |= any(is_axis(x.numbers(), max(form.width - 1, 2)) for x in margins)
@@ -264,17 +265,21 @@ def _table(text: str, shape: Shape | None, may_count: bool) -> Table:
     return table._replace(dropped=[band.line for band in margins])
 
 
-def parse_table(text: str, shape: Shape | None, may_count: bool = False) -> Table:
-    """`shape` is the one expected, if any. `may_count` says that data can look like an axis."""
+def parse_table(
+    text: str, shape: Shape | None, may_count: bool = False, is_full: bool = False
+) -> Table:
+    """`shape` is the one expected, if any. `may_count` says that data can look like an axis, and
+    `is_full` that none of its cells can be empty.
+    """
     check_cells(text)
     if (frame := frame_of(text)) is None:
-        return _table(text, shape, may_count)
+        return _table(text, shape, may_count, is_full)
     readings = []
     for each in text, frame.inside:
         with suppress(ValueError):
-            readings.append(_table(each, shape, may_count))
+            readings.append(_table(each, shape, may_count, is_full))
     if not readings:
-        return _table(frame.inside, shape, may_count)  # which says why
+        return _table(frame.inside, shape, may_count, is_full)  # which says why
     plain, inside = readings[0], readings[-1]
     if shape or frame.is_sure:
         return plain if plain.values.shape == shape else inside
