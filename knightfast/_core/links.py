@@ -16,9 +16,6 @@ from .stopping import Watch, unlimited
 
 def links_of(geometry: Geometry) -> NDArray[np.uint8]:
     """At `row * cols + col`, bit k is set where move k can be made."""
-    if geometry.shape is None:
-        raise ValueError("board must have edges for a list of its moves, not be Board(None)")
-    check_storage(geometry.shape[0] * geometry.shape[1], "a list of moves", "use a smaller board")
     padded = Padded(geometry, unlimited)
     return padded.unpadded(padded.links).reshape(-1)
 
@@ -39,6 +36,9 @@ def targets_of(geometry: Geometry, watch: Watch) -> NDArray[np.int32]:
 
 
 def adjacency(geometry: Geometry) -> Any:
+    if geometry.shape is None:
+        raise ValueError("board must have edges for a list of its moves, not be Board(None)")
+    check_storage(geometry.shape[0] * geometry.shape[1], "a list of moves", "use a smaller board")
     try:
         from scipy.sparse import csr_array
     except ImportError as error:
