@@ -57,7 +57,9 @@ _GENERAL, _ANY = (True,), (False, True)
 
 
 def _is_constructible(job: Job) -> bool:
-    return job.seed is None and not construct.why_not_constructed(job.question, None)
+    return (
+        job.is_plain and job.seed is None and not construct.why_not_constructed(job.question, None)
+    )
 
 
 def _greedy_waits(job: Job) -> int | None:

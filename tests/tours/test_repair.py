@@ -100,3 +100,8 @@ def test_a_seeded_start_is_spread_over_the_board(board, options):
     places = (starts + 0.5) / board.shape
     assert (abs(places.mean(axis=0) - 0.5) < 0.15).all()
     assert (abs(places - 0.5) < 0.35).all(axis=1).mean() > 0.25  # that middle is half the board
+
+
+def test_a_stranded_square_is_no_path_beside_a_loop():
+    board = kf.Board(9, blocked=[(1, 2), (2, 1), (4, 4), (6, 6)])
+    assert check_engines(board, False, ["loops"]) == {"loops"}

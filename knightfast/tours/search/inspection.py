@@ -3,9 +3,16 @@
 from itertools import islice
 
 from ..._core.arrays import where
+from ..._core.padded import Padded
 from ..._kernels.tours import survey
 from ..job import Job
 from ..question import RefutedError
+
+
+def check_none_is_stranded(padded: Padded) -> None:
+    free, links = padded.free, padded.links
+    for (stranded,) in where(lambda x: free[x] > links[x], free.shape, padded.watch):
+        raise RefutedError(f"square {padded.name(stranded)} cannot be entered or left")
 
 
 def inspect(job: Job) -> None:
@@ -15,8 +22,7 @@ def inspect(job: Job) -> None:
         return
     padded, watch = job.padded, job.watch
     free, links = padded.free, padded.links
-    for (stranded,) in where(lambda x: free[x] > links[x], free.shape, watch):
-        raise RefutedError(f"square {padded.name(stranded)} cannot be entered or left")
+    check_none_is_stranded(padded)
     given = padded.given_ends(job.question)
     cramped = where(lambda x: free[x] > links[x] & (links[x] - 1), free.shape, watch)
     dead_ends = list(islice((place for (place,) in cramped if place not in given), 3))

@@ -7,6 +7,7 @@ from ..colours import with_random_start
 from ..job import Job, Source, Turns, within
 from ..question import Question, RefutedError
 from ..stored import Stored
+from .inspection import check_none_is_stranded
 from .shortage import shortages
 
 _RANDOM_START_SLICES = 8  # that are spent on a start that was only drawn
@@ -53,6 +54,8 @@ def _merged(job: Job, asked: Question) -> Turns[Source]:
 
 def search(job: Job) -> Turns[Source]:
     """A random tour gets a random start, if that works soon."""
+    if not job.question.closed:
+        check_none_is_stranded(job.padded)  # it would pass for a path, beside a loop of the rest
     for question in (
         [] if job.seed is None else with_random_start(job.question, job.seed, job.watch)
     ):
