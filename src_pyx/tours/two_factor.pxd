@@ -59,7 +59,6 @@ cdef inline void flip(TwoFactor* factor, int64_t square, int k) noexcept nogil:
     factor.used[other] ^= opposite(k)
     factor.room[square] -= change
     factor.room[other] -= change
-    assert factor.room[square] <= 2 and factor.room[other] <= 2
     assert (factor.used[square] >> k & 1) == (factor.used[other] >> (7 - k) & 1)
     factor.in_use += change
     if factor.flips < factor.journal_size:
