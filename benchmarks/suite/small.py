@@ -37,7 +37,7 @@ def distance(solver):
 def game(solver):
     masks = np.random.default_rng(0).random((200, 8, 8)) < 0.2
     masks[:, 3, 3] = masks[:, 5, 6] = False
-    boards = cycle(x for x in masks if kf.distances(kf.Board.from_mask(x), (3, 3), (5, 6)) > 0)
+    boards = cycle([x for x in masks if kf.distances(kf.Board.from_mask(x), (3, 3), (5, 6)) > 0])
     find = kf.distance if solver == US else kf.reference.shortest_path
     return lambda: find(kf.Board.from_mask(next(boards)), (3, 3), (5, 6))
 
