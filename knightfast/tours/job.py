@@ -5,7 +5,7 @@ count their own, and Python has a named price. No turn depends on the clock, so 
 """
 
 from collections.abc import Callable, Generator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TypeAlias, TypeVar
 
 from .._core.stopping import Advance, Watch, progress
@@ -13,7 +13,7 @@ from .construct import Constructed
 from .general import graph_of
 from .graph import Graph
 from .padded import PaddedQuestion
-from .question import NO_CONDITIONS, Question
+from .question import NO_CONDITIONS, Question, RefutedError
 from .stored import Stored
 
 Answer = TypeVar("Answer")
@@ -60,6 +60,12 @@ class Job:
         self.turn = self.slice  # about the operations that an engine may do before it yields
         self._padded: PaddedQuestion | None = None
         self._graph: Graph | None = None
+
+    def attempt(self, question: Question, slices: int, seed: int | None) -> Turns[Source]:
+        """A tour of another question; or None, if it has none, or takes over so many slices."""
+        with suppress(RefutedError):
+            return (yield from within(slices * self.slice, self.solve(question, seed, self.watch)))
+        return None
 
     @property
     def padded(self) -> PaddedQuestion:

@@ -1,12 +1,10 @@
 """A tour of a general board that makes only one leap, and crosses no edge but perhaps to close."""
 
-from contextlib import suppress
-
 from ..._core.geometry import Geometry
 from ..._core.pieces import KNIGHT, Piece
 from ...errors import check_storage
-from ..job import Job, Source, Turns, within
-from ..question import Question, RefutedError, shape_of
+from ..job import Job, Source, Turns
+from ..question import Question, shape_of
 from ..reductions import renumbered
 
 _SLICES = 8
@@ -24,12 +22,6 @@ def applies(job: Job) -> bool:
     return all(piece.joins(*move) for move in conditions.required)
 
 
-def _ask(job: Job, question: Question) -> Turns[Source]:
-    with suppress(RefutedError):
-        return (yield from within(_SLICES * job.slice, job.solve(question, job.seed, job.watch)))
-    return None
-
-
 def search(job: Job) -> Turns[Source]:
     asked, piece = job.question, _piece(job)
     assert piece is not None
@@ -41,7 +33,7 @@ def search(job: Job) -> Turns[Source]:
     )
     if len(asked.ends) == 2:
         question = question._replace(closed=False)
-    if found := (yield from _ask(job, question)):
+    if found := (yield from job.attempt(question, _SLICES, job.seed)):
         return found
     # An odd board has no closed tour of its own, but a move across an edge can close an open one.
     ends = [
@@ -51,7 +43,7 @@ def search(job: Job) -> Turns[Source]:
         job.is_plain and job.size % 2 and ends and flat.is_free((0, 0)) and len(asked.ends) < 2
     ):
         return None
-    loop = yield from _ask(job, Question(flat, (0, 0), ends[0], False))
+    loop = yield from job.attempt(Question(flat, (0, 0), ends[0], False), _SLICES, job.seed)
     if loop is None or not asked.ends or asked.start == (0, 0):
         return loop
     check_storage(

@@ -1,7 +1,5 @@
 """The search for any board: share out the moves, two to a square, and merge the loops they form."""
 
-from contextlib import suppress
-
 from ..._core.squares import Square
 from ..colours import with_random_start
 from ..job import Job, Source, Turns, within
@@ -14,14 +12,11 @@ _RANDOM_START_SLICES = 8  # that are spent on a start that was only drawn
 _STALLED = 2  # slices, after which it also tries to put an end where it is stuck
 
 
-def _ending_on(job: Job, square: Square) -> Turns[Source]:
+def _ending_on(job: Job, square: Square, slices: int) -> Turns[Source]:
     """A loop that will not merge may be one that only an end of the tour can open."""
     asked = job.question
     narrower = asked._replace(end=square) if asked.start else asked._replace(start=square)
-    if square not in asked.ends:
-        with suppress(RefutedError):
-            return (yield from job.solve(narrower, job.seed, job.watch))
-    return None
+    return None if square in asked.ends else (yield from job.attempt(narrower, slices, job.seed))
 
 
 def _merged(job: Job, asked: Question) -> Turns[Source]:
@@ -47,7 +42,7 @@ def _merged(job: Job, asked: Question) -> Turns[Source]:
         if has_free_end and loops.stuck and paid > (_STALLED + 2 * tries**2) * job.slice:
             end = padded.square(loops.stuck[tries % len(loops.stuck)])
             tries += 1
-            if found := (yield from within((_STALLED + tries) * job.slice, _ending_on(job, end))):
+            if found := (yield from _ending_on(job, end, _STALLED + tries)):
                 return found
     return Stored(padded.unpadded(loops.numbers(padded.place(question.start), reverse)), job.size)
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from ..._core.arrays import parts
-from ..job import Job, Turns, within
+from ..job import Job, Turns
 from ..question import Question, RefutedError
 from ..reductions import as_loop, is_one_run, reduced, suits_a_loop
 from ..stored import Stored
@@ -27,8 +27,7 @@ def applies(job: Job) -> bool:
 def _ask(job: Job, question: Question, seed: int | None) -> Turns[Stored]:
     with suppress(RefutedError):
         simpler = reduced(question, job.watch)
-        turns = job.solve(simpler.question, seed, job.watch)
-        if found := (yield from within(_SLICES * job.slice, turns)):
+        if found := (yield from job.attempt(simpler.question, _SLICES, seed)):
             return (simpler.restore or (lambda grid: Stored(grid, job.size)))(found.grid(job.watch))
     return None
 

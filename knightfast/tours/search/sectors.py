@@ -8,7 +8,6 @@ as its image. Every symmetric tour is of one of these kinds, though seldom on so
 
 import random
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count
 
 import numpy as np
@@ -21,12 +20,11 @@ from ..._core.squares import Square
 from ..._core.stopping import Watch, paced
 from .. import proofs
 from ..colours import colour_counts
-from ..job import Job, Turns, within
+from ..job import Job, Turns
 from ..question import (
     Conditions,
     Pair,
     Question,
-    RefutedError,
     check_searchable,
     pair,
     rotated,
@@ -232,10 +230,8 @@ def search(job: Job) -> Turns[Stored]:
     )
     for number in count():
         across = kinds[number % len(kinds)]
-        if sector := _sector(question, number, job.seed or 0, across, watch):
-            with suppress(RefutedError):
-                turns = job.solve(sector, job.seed, watch)
-                if found := (yield from within((_SLICES + number) * job.slice, turns)):
-                    return Stored(_whole(question, found.grid(watch), across, watch), job.size)
+        sector = _sector(question, number, job.seed or 0, across, watch)
+        if sector and (found := (yield from job.attempt(sector, _SLICES + number, job.seed))):
+            return Stored(_whole(question, found.grid(watch), across, watch), job.size)
         yield _A_SECTOR + job.slice // 2
     return None
