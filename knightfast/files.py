@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
@@ -16,11 +16,12 @@ from ._core.pieces import Piece, PieceLike, as_piece
 from ._core.squares import Shape, counted
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
+from .formats.decorations import check_nothing_is_lost, is_axis
 from .formats.diagrams import Diagram, parse_diagram
-from .formats.doubts import both_forms, check_nothing_is_lost
-from .formats.lines import is_axis
+from .formats.doubts import parse_table
+from .formats.lines import Line
 from .formats.lists import Listed, is_list, parse_list
-from .formats.tables import EMPTY, Table, parse_table
+from .formats.tables import EMPTY, Table
 from .tours import from_files
 from .tours.checking import Numbers, Verdict, check_grid, judge_grid
 from .tours.from_files import Moves
@@ -111,10 +112,17 @@ def read_board(path: PathLike, *, piece: PieceLike = "knight", wrap: str | None 
     return read_marked_board(path, as_piece(piece, wrap))[0]
 
 
-def _check_shape(grid: NDArray[Any], shape: Shape) -> None:
+def _check_shape(grid: NDArray[Any], shape: Shape, titles: Sequence[Line] = ()) -> None:
     if grid.shape != shape:
         found = "x".join(map(str, grid.shape))
-        raise ValueError(f"its grid is {found}, but the board is {shape[0]}x{shape[1]}")
+        left = "".join(f"; line {x.number} was left out as a title or a footer" for x in titles[:2])
+        raise ValueError(f"its grid is {found}, but the board is {shape[0]}x{shape[1]}{left}")
+
+
+def _table(path: PathLike, shape: Shape, is_full: bool = False) -> Table:
+    table = parse_table(_text(path), shape, is_full=is_full)
+    _check_shape(table.values, shape, table.titles)
+    return table
 
 
 def _move_numbers(table: Table) -> NDArray[Any]:
@@ -129,7 +137,7 @@ def _move_numbers(table: Table) -> NDArray[Any]:
 def read_clues(path: PathLike, shape: Shape) -> NDArray[Any]:
     """Counted from 0, with -1 where unknown."""
     with blaming(path):
-        clues = _mapped(path) if _is_npy(path) else _move_numbers(parse_table(_text(path), shape))
+        clues = _mapped(path) if _is_npy(path) else _move_numbers(_table(path, shape))
         _check_shape(clues, shape)
         if not _origin(path) and np.count_nonzero(clues == 0) > 1:
             raise ValueError("0 is repeated; to count from 1, with 0 for unknown, use --one-based")
@@ -143,7 +151,7 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
         if _is_npy(path):
             costs = _mapped(path)
         else:
-            table = parse_table(_text(path), shape, is_full=True)
+            table = _table(path, shape, is_full=True)
             table.refuse(~(table.values >= 0), "is not a cost; inf or '#' marks a blocked square")
             costs = table.values
         _check_shape(costs, shape)
@@ -162,7 +170,7 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
         table.refuse(grid < 0, "is not a row or a column")
         if not (is_oblique and is_axis(grid[:, 0], max(shape or (4,)) + 1)):
             pairs = grid[:, ::-1] if re.match(r"(?i)\W*col(umn)?\W+row\b", text) else grid
-            return Listed(pairs, False, table.dropped, 3)
+            return Listed(pairs, False, table.titles)
         cause = "a numbered run of single numbers"
     elif 1 in grid.shape and is_oblique and len(numbers) > 1:
         cause = "one run of numbers"
@@ -170,9 +178,9 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
         cause = "a table in which most numbers repeat"
     if cause:
         raise ValueError(f"line {table.lines[0]}: {cause} is neither a grid nor a list of squares")
-    if table.dropped:
+    if table.titles:
         rows = shape[0] if shape else -(-int(grid.max()) // grid.shape[1])
-        check_nothing_is_lost(table.dropped, grid.shape[1], rows - len(grid))
+        check_nothing_is_lost(table.titles, rows - len(grid))
     return grid
 
 
@@ -190,13 +198,10 @@ def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbe
             return from_files.from_stored(stored, moves, board)
         found = inner
     piece = moves.settled()
-    if not isinstance(found, str):
-        numbers = Listed(found) if is_list(found, shape) else found
+    if isinstance(found, str):
+        numbers = _numbers_in(found, piece, shape)
     else:
-        try:
-            numbers = _numbers_in(found, piece, shape)
-        except ValueError as error:
-            raise both_forms(found) or error from None
+        numbers = Listed(found) if is_list(found, shape) else found
     if isinstance(numbers, Listed):
         return from_files.from_list(numbers, piece, board)
     return from_files.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))

@@ -109,6 +109,63 @@ def test_a_refusal_names_its_cause(run, text, words):
     assert words in run("verify in.txt", text, 2)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(
+            f"Row {n}: {row}\n" for n, row in enumerate(PLAIN.replace("11", "oops").splitlines())
+        ),
+        "a 1 4 7 10\nb 12 9 2 5\nc 3 oops 11 8",
+        "1,4,7,10,\n12,9,2,5,\n3,6,11,TODO,",
+        " ".join([*kf.tour((3, 4)).names()[:-1], "oops"]),
+        "oops, " + ", ".join(map(str, kf.tour((3, 4))[1:])),
+        "".join(f"Move {n}: {x}\n" for n, x in enumerate([*kf.tour((3, 4)).names()[:-1], "err"])),
+    ],
+)
+def test_a_slip_at_either_end_is_not_a_remark(run, text):
+    for board in "", "--board 3x4":
+        assert re.search("oops|TODO|err", run(f"verify in.txt {board}", text, 2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",,a,b,c,d\n,3,1,4,7,10\n,2,12,9,2,5\n,1,3,6,11,8",
+        "1;4;7;10;1;\n12;9;2;5;2;\n3;6;11;8;3;",
+        "% array([[ 1,  4,  7, 10],\n%        [12,  9,  2,  5],\n%        [ 3,  6, 11,  8]])",
+        "0,1\n" + "".join(f"{row},{col}\n" for row, col in kf.tour((3, 4), start=(1, 0))),
+    ],
+)
+def test_labels_are_not_taken_for_data(run, text):
+    for board in "", "--board 3x4":
+        assert "3x4, 12 squares" in run(f"verify in.txt {board}", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "blocked"),
+    [
+        (",0,1,2\n0,0,1,0\n1,0,0,0", [[0, 1, 0], [0, 0, 0]]),
+        ("0 . # .\n1 . . .", [[0, 1, 0], [0, 0, 0]]),
+        ("   0  1\n0  0  0\n1  1  0\n2  0  0", [[0, 0], [1, 0], [0, 0]]),
+        ("array([[0, 1],\n       [0, 0]])", [[0, 1], [0, 0]]),
+        ("1 ....\n2 .#..\n3 ..?.", None),
+        ("a z .\nb . .", None),
+        ("0002\n1000\n0000", None),
+        ("#REF!\n....", None),
+    ],
+)
+def test_the_edges_of_a_board(text, blocked):
+    if blocked:
+        assert kf.Board.from_text(text) == kf.Board.from_mask(np.array(blocked))
+    else:
+        with pytest.raises(ValueError, match="line"):
+            kf.Board.from_text(text)
+
+
+def test_a_spreadsheets_error_is_no_title_of_moves(run):
+    assert "#REF!" in run("moves in.txt", "#REF!,#REF!\ne2,e4", 2)
+
+
 def test_a_picture_is_no_board(run):
     Path("b.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     assert "picture" in run("tour b.png", status=2)
@@ -119,3 +176,11 @@ def test_a_walk_that_got_stuck(run):
     np.savetxt("t.txt", grid % 64, "%d", encoding="utf-8")
     assert "stops after 63 of 64 squares" in run("verify t.txt --board 8", status=1)
     assert "63 squares" in run("verify t.txt", note="1 hole")
+
+
+def test_a_header_may_put_the_goal_first(run):
+    assert run("moves in.txt", "to,from\ne4,e2\nc3,b1") == run("moves in.txt", "e2 e4\nb1 c3")
+
+
+def test_a_grid_that_is_too_small_names_what_was_left_out(run):
+    assert "line 1 was left out" in run("map 3 a1 --costs in.txt", "1,2,about 3\n2,2,1\n3,1,1", 2)

@@ -43,11 +43,14 @@ class Cases:
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
         self.found = 0
+        self.goal_first = False  # as a header may say
         self.promise: tuple[Line, int] | None = None  # a line that says how many follow
 
     def at_once(self, text: str) -> tuple[NDArray[np.int64], str] | None:
         """The ends of plainly written lines, in turn, and the lines as two labels and a space."""
         text = text.lower().translate(_SPACES)
+        if self.goal_first:
+            return None
         if self.geometry.shape and _PLAIN_NAMES.fullmatch(text):
             ends = spelling.squares(text.encode(), self.geometry.shape[0])
             is_tidy = text.count(" ") == text.count("\n") == len(ends) // 2
@@ -64,7 +67,8 @@ class Cases:
         for number, raw in enumerate(unquoted(text).lower().split("\n"), first):
             line = Line(number, " ".join(raw.translate(_SPACES).split()))
             if line.text and (self.found or not self._is_heading(line, raw)):
-                yield line, *self._ends(line)
+                start, goal = self._ends(line)
+                yield (line, goal, start) if self.goal_first else (line, start, goal)
                 self.found += 1
 
     def finish(self) -> None:
@@ -80,6 +84,7 @@ class Cases:
     def _is_heading(self, line: Line, raw: str) -> bool:
         """Whether it cannot be a case, even with a slip in it."""
         text, cells = line.text, line.text.split()
+        self.goal_first |= bool(re.fullmatch("(to|goal|end|target) (from|start|source)", text))
         if not self.promise and re.fullmatch(r"\d{1,18}", text):
             self.promise = line, int(text)
             return True

@@ -1,4 +1,4 @@
-"""Boards drawn in text. docs/files.md has the rules."""
+"""A board drawn in text. Each line must be a row, a title, a size or an axis."""
 
 import re
 from collections.abc import Sequence
@@ -11,31 +11,21 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.arrays import indices_of, parts
 from .._core.squares import Shape
-from .lines import (
-    Line,
-    body_of,
-    cells_of,
-    commonest,
-    is_axis,
-    lines_of,
-    unassigned,
-    uneven,
-    unquoted,
-)
+from .decorations import body_of, commonest, is_axis, is_size, uneven
+from .lines import Line, cells_of, lines_of, unassigned, unquoted
 
 _FREE, _BLOCKED, _START, _GOAL = range(4)
 _MARKS = {".0": _FREE, "#*X@T1": _BLOCKED, "SK": _START, "EGH": _GOAL}
 _ALPHABET = "".join(_MARKS) + "".join(_MARKS).lower()
-_MEANINGS = bytes(
-    next((meaning for marks, meaning in _MARKS.items() if chr(code).upper() in marks), _FREE)
-    for code in range(256)
+_MEANINGS = bytes.maketrans(
+    _ALPHABET.encode(), bytes(meaning for marks, meaning in _MARKS.items() for _ in marks) * 2
 )
 _MOVING_AI = str.maketrans("GSOW", "..@@")  # ground, swamp; out of bounds, water
 _BIT = re.compile(r"[01](\.0*)?(e\+0+)?|false|true", re.IGNORECASE)
 _LABEL = re.compile(r"(\d{1,9}|[a-z]):?", re.IGNORECASE)
 _WORDS = re.compile(r"([A-Z][ghkst]*e[eghkst]*|test|TEST)( ?\d+)?")  # spelt with marks alone
 _STRINGS = re.compile(r"""\s*\[(\s*["'][^"',]{2,}+["'],?)++\s*\][\s}]*""")  # a list of rows
-_SIZE = re.compile(r"(\d{1,10})(?:(?: ?[x×] ?| )(\d{1,10})(?: \d+)*)?", re.IGNORECASE)
+_SIZE = re.compile(r"(?!0\d)\d{1,10}(( ?[x×] ?| )\d{1,10}( \d{1,10})*)?", re.IGNORECASE)
 
 
 class Diagram(NamedTuple):
@@ -86,20 +76,26 @@ class _Row:
         return indent, *(set(gaps) or " ")
 
 
-def _strip_labels(rows: list[_Row]) -> None:
-    for side in 0, -1:
+def _strip_labels(rows: list[_Row], axes: list[_Row]) -> None:
+    """The labels 0 and 1 alone could be marks, unless an axis or the other marks rule that out."""
+    for side in -1, 0:
         chosen = [row for row in rows if row.may_be_labelled()]
         count = commonest(((len(row.cells), len(row.marks)) for row in chosen), 0)
         chosen = [row for row in chosen if len(row.cells) == count]
         labels = [row.cells[side].removesuffix(":").lower() for row in chosen]
-        if all(map(_LABEL.fullmatch, labels)) and "".join(labels).strip(_ALPHABET):
+        is_sure = "".join(labels).strip(_ALPHABET) or (
+            side == 0
+            and labels == ["0", "1"]
+            and ("." in chosen[0].cells or any(len(x.cells) == count - 1 for x in axes))
+        )
+        if is_sure and all(map(_LABEL.fullmatch, labels)):
             places = [int(x) if x.isdecimal() else ord(x[0]) - ord("a") for x in labels]
             for row in chosen if is_axis(places, 1) else ():
                 del row.cells[side]
                 row.labelled[side] = True
 
 
-def _is_heading(row: _Row, width: int) -> bool:
+def _is_margin(row: _Row, width: int) -> bool:
     """Whether it cannot be a row, even with a slip in it. A size is checked later."""
     marks = row.marks
     if any(row.labelled):
@@ -112,6 +108,14 @@ def _is_heading(row: _Row, width: int) -> bool:
         return len(marks) != width and len(set(marks.upper()) & set("STKEGH")) > 2
     if len(row.cells) == 1 and marks.isalpha() and 2 * len(set(marks)) <= min(len(marks), 6):
         return False  # a row of unknown marks, of whatever length
+    for start, stop in (1, None), (0, -1), (1, -1):  # a row with a slip still has its labels
+        labels, inner = (
+            row.cells[:start] + row.cells[stop or len(marks) :],
+            "".join(row.cells[start:stop]),
+        )
+        is_slip = len(inner) == width > 1 >= sum(mark not in _ALPHABET for mark in inner)
+        if is_slip and re.search("[.#*0]", inner) and all(map(_LABEL.fullmatch, labels)):
+            return False
     # What is left has a stray character. It may still be mostly marks, or have a row inside it.
     lone = sum(cell in tuple(".#01*@Xx") for cell in row.cells)
     runs = groupby(row.cells, lambda cell: not cell.strip(_ALPHABET))
@@ -132,11 +136,9 @@ def _is_heading(row: _Row, width: int) -> bool:
 
 def _check_size(row: _Row, shape: Shape) -> None:
     stated = re.fullmatch(r"(height|width) (\d{1,10})", row.words)
-    if size := _SIZE.fullmatch(row.words):
-        agrees = (int(size[1]), int(size[2] or size[1])) in (shape, shape[::-1])
-        agrees |= not size[2] and int(size[1]) in (1, *shape)
-    else:
-        agrees = not stated or int(stated[2]) == shape[stated[1] == "width"]
+    agrees = not stated or int(stated[2]) == shape[stated[1] == "width"]
+    if _SIZE.fullmatch(row.words):
+        agrees = is_size([int(x) for x in re.findall(r"\d+", row.words)], *shape)
     if not agrees:
         raise row.line.fault(
             f"{show(row.words)} is neither a row nor the size of the {shape[0]}x{shape[1]} board"
@@ -173,11 +175,14 @@ def parse_diagram(text: str) -> Diagram:
     if _STRINGS.fullmatch(text := unassigned(text)):
         text = "\n".join(re.findall(r"""["']([^"']+)["']""", text))
     rows = [_Row(line) for line in lines_of(unquoted(text))]
+    axes = [row for row in rows if row.is_axis()]
     rows = [row for row in rows if row.cells and not row.is_axis()]
-    _strip_labels(rows)
+    _strip_labels(rows, axes)
+    if any(row.labelled[0] for row in rows):  # then this is the axis of two columns
+        rows = [row for row in rows if row.labelled[0] or row.words != "0 1"]
     lengths = (len(row.marks) for row in rows if not row.marks.strip(_ALPHABET))
     width = commonest(((length, length) for length in lengths), 0)
-    body, margins = body_of(rows, lambda row: _is_heading(row, width))
+    body, margins = body_of(rows, lambda row: _is_margin(row, width))
     if not body:
         raise ValueError("the board has no rows of '.' and '#'")
     _check_rows(body)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.squares import Shape
 from .._kernels.text import spelling
-from .doubts import check_cells
-from .lines import WORD, Line, body_of, cells_of, commonest, unquoted
+from .decorations import LINKS, body_of, commonest
+from .lines import WORD, Line, unquoted, unwrapped
 
 ARROW = r"(?:[-=–—]{1,3}>|[→⇒⟶➜])"
 
@@ -28,15 +28,16 @@ _PAIRS = (  # in brackets; beside an arrow; like 0,0 1,2
 _LABELLED = re.compile(r"\b(?:row|r|x)\W{1,4}(\d++)\W{1,20}(?:column|col|c|y)\W{1,4}(\d++)", re.I)
 _NUMBER = re.compile(r"(?<![\w.])\d{1,18}")
 _LETTERS = re.compile(r"[^\W\d]+")
-_LINKS = {"to", "then", "move", "step", "n", "array"}
+_DOUBT = "may be a remark, or part of a tour; take it out, and keep only one grid or list"
 _SAMPLE = 1 << 14  # characters, from which the form is told
 
 
 class Listed(NamedTuple):
     squares: NDArray[Any]
     are_names: bool = False  # then a row is minus its rank
-    dropped: Sequence[Line] = ()  # the titles and the footers
-    cells: int = 2  # on each of its lines
+    titles: Sequence[
+        Line
+    ] = ()  # and whatever else stands before its first square or after its last
 
 
 class _Row(NamedTuple):
@@ -60,13 +61,12 @@ def _form(text: str, shape: Shape | None) -> re.Pattern[str] | None:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple([word for word in _LETTERS.findall(text.lower()) if word not in _LINKS])
+    return tuple([word for word in _LETTERS.findall(text.lower()) if word not in LINKS])
 
 
 def _rows(text: str, square: re.Pattern[str]) -> Iterator[_Row]:
-    text = re.sub(r"\b(\d++)[x×](?=\d)", r"\1 ", text)  # a size, and not the file x
-    text = re.sub(r"\[\s++(-?\d++),\s++(-?\d++)\s++\]", _on_one_line, text)
-    lines = list(enumerate(text.split("\n"), 1))
+    text = re.sub(r"\b(\d++)[xX×](?=\d)", r"\1 ", text)  # a size, and not the file x
+    lines = list(enumerate(unwrapped(text) if square is _PAIRS[0] else text.split("\n"), 1))
     for at, (number, raw) in enumerate(lines[:100]):  # as in "From a1: a1 b3 c5"
         label, _, rest = raw.partition(":")
         before, after = len(square.findall(label)), len(square.findall(rest))
@@ -80,10 +80,6 @@ def _rows(text: str, square: re.Pattern[str]) -> Iterator[_Row]:
         found = list(filter(None, parts))
         if found or re.search(r"\w|\.\.\.|…", raw):
             yield _Row(Line(number, raw), " ".join(found), len(found), rest, _words(rest))
-
-
-def _on_one_line(pair: re.Match[str]) -> str:
-    return f"[{pair[1]}, {pair[2]}]" + "\n" * pair[0].count("\n")
 
 
 def _as_squares(rows: Sequence[_Row], are_names: bool) -> NDArray[np.int64]:
@@ -115,7 +111,7 @@ def _check_margins(
     for row in margins:
         lead = set(_words(row.rest.partition("\0")[0])).difference(style)
         if (row.size and not lead) or (not row.words and len(_NUMBER.findall(row.rest)) > 2):
-            raise row.line.fault(f"{show(row.line.text.strip())} may be part of the tour")
+            raise row.line.fault(f"{show(row.line.text.strip())} {_DOUBT}")
     rows = [row for row in margins if row.size]
     for row in () if are_names else margins:
         if bare := re.fullmatch(rf"\W*({_TWO})\W*", row.rest, re.ASCII):
@@ -126,7 +122,7 @@ def _check_margins(
         is_new = inside & ~np.isin(others @ (1, 1j), squares @ (1, 1j))
         for at in np.repeat(range(len(rows)), [row.size for row in rows])[is_new]:
             line = rows[at].line
-            raise line.fault(f"{show(line.text.strip())} may be part of the tour")
+            raise line.fault(f"{show(line.text.strip())} {_DOUBT}")
 
 
 def parse_list(text: str, shape: Shape | None) -> Listed | None:
@@ -135,7 +131,6 @@ def parse_list(text: str, shape: Shape | None) -> Listed | None:
         text = _LABELLED.sub(lambda pair: f"({pair[1]}, {pair[2]})", text)
     if (square := _form(text, shape)) is None:
         return None
-    check_cells(text)
     are_names = square in (_NAME, _WIDE_NAME)
     text = re.sub(r"\A([\s,;]*+)V1[ \t,;]+V2\b", r"\1", unquoted(text))  # R's header
     rows = list(_rows(text, square))
@@ -154,9 +149,9 @@ def parse_list(text: str, shape: Shape | None) -> Listed | None:
         if not (squares[:-1] == start).all(axis=1).any():  # the list is of the moves after it
             squares = np.concatenate([start, squares])
     _check_margins(margins, style, squares, are_names)
-    return Listed(
-        squares, are_names, [row.line for row in margins], len(cells_of(body[0].line.text))
-    )
+    ends = [(body[0], 0), (body[-1], -1)] if len(body) == 1 or not style else []
+    beside = [Line(row.line.number, row.rest.split("\0")[side]) for row, side in ends]
+    return Listed(squares, are_names, [row.line for row in margins] + beside)
 
 
 def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
@@ -178,18 +173,17 @@ def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool]:
     or with the header 0,1. `free` is the number of squares to cover, if that is known.
     """
     squares = listed.squares
+    if len(squares) > 3 and len(squares) % 2 == 0 and (squares[1:-1:2] == squares[2::2]).all():
+        squares = np.concatenate([squares[::2], squares[-1:]])
+    returns = len(squares) > 3 and (squares[0] == squares[-1]).all()
+    if len(squares) > 2 and not returns and not listed.are_names:
+        rows, cols = (int(x.max()) - int(x.min()) + 1 for x in squares[1:].T)
+        is_header = squares[0].tolist() in ([0, 1], [rows, cols], [cols, rows])
+        if is_header and len(squares) - 1 == (free or rows * cols):
+            return squares[1:], False
     if len(squares) > 2 and (squares[0] == squares[1]).all():
         raise ValueError(
             "its first square comes twice: that may name the start above the list, or be a step "
             "that is repeated; if it is the start, take it out"
         )
-    if len(squares) > 3 and len(squares) % 2 == 0 and (squares[1:-1:2] == squares[2::2]).all():
-        squares = np.concatenate([squares[::2], squares[-1:]])
-    if len(squares) > 3 and (squares[0] == squares[-1]).all():
-        return squares[:-1], True
-    if len(squares) > 2 and not listed.are_names:
-        rows, cols = (int(x.max()) - int(x.min()) + 1 for x in squares[1:].T)
-        is_header = squares[0].tolist() in ([0, 1], [rows, cols], [cols, rows])
-        if is_header and len(squares) - 1 == (free or rows * cols):
-            return squares[1:], False
-    return squares, False
+    return (squares[:-1], True) if returns else (squares, False)

@@ -1,4 +1,8 @@
-"""Grids of numbers in text: tours, clues and costs. docs/files.md has the rules."""
+"""A grid of numbers among its decorations: a tour, clues or costs.
+
+The lines are sorted into a body and its margins. Each cell of the body must be data or a label,
+each outer row or column data or an axis, and each line of the margins a title, a size or an axis.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,36 +16,19 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.arrays import where
 from .._core.squares import Shape
-from .doubts import check_cells, frame_of, with_plain_numbers
-from .lines import (
-    SQUARE,
-    WORD,
-    Line,
-    body_of,
-    cells_of,
-    commonest,
-    is_axis,
-    lines_of,
-    unassigned,
-    uneven,
-    unquoted,
-)
+from .decorations import body_of, commonest, is_axis, is_size, is_title, uneven
+from .lines import SQUARE, Line, cells_of
 
-# What a cell holds in place of a number.
-WALL, BLANK, EMPTY, _OTHER = np.inf, np.nan, -1e300, -2e300
-
-_NUMBER = re.compile(r"[-+]?(\d{1,40}(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_WALL = re.compile(r"([#*x@█▓▒░■])\1{0,3}|\+?inf(inity)?|∞", re.IGNORECASE)
-_BLANK = re.compile(r"([-_–—?·])\1{0,3}|\.\.?|na|n/a|<na>|nan|none|null", re.IGNORECASE)
-_REMARK = re.compile(r"[:=]|\d( rows)? x \d|\d\.\d*[1-9]")
-_RUN = re.compile(r"\d[\d.]*+(?:[\s,;|]++-?\d[\d.]*+)*+")  # of numbers, which may touch a word
+_WALL, _BLANK, EMPTY, _WORD = np.inf, np.nan, -1e300, -2e300  # what a cell holds for no number
+_TOP, _BOTTOM, _LEFT, _RIGHT = (0, 1), (0, -1), (1, 1), (1, -1)  # an axis, and the way in along it
 _BATCH = 1 << 20  # characters, for NumPy to read in one call
+_NO_ROWS = "it has no rows of numbers"
 
 
 class Table(NamedTuple):
     values: NDArray[Any]
     lines: NDArray[np.int64]  # each row's number
-    dropped: Sequence[Line] = ()  # the titles and the footers
+    titles: Sequence[Line] = ()
 
     def refuse(self, is_bad: NDArray[np.bool_], cause: str) -> None:
         for row, col in where(lambda part: is_bad[part], is_bad.shape):
@@ -49,32 +36,35 @@ class Table(NamedTuple):
             cell = "a blank" if value == EMPTY or np.isnan(value) else f"{value:g}"
             raise ValueError(f"line {self.lines[row]}: {cell} {cause}")
 
-
-class _Band:
-    """One line; or several, if they are plain numbers."""
-
-    def __init__(self, lines: list[Line], values: NDArray[Any], words: tuple[int, ...] = ()):
-        self.lines, self.values, self.line, self.width = lines, values, lines[0], values.shape[1]
-        self.words = words  # the columns that hold neither a number nor a mark
-        used = (values[0] != EMPTY).nonzero()[0]
-        self.filled = len(used) - len(words)  # the cells that hold a number or a mark
-        self.used = int(used[-1]) + 1 if len(used) else 0  # the cells before any last empty ones
-
-    def numbers(self) -> NDArray[Any]:
-        return np.asarray(self.values[0][_is_number(self.values[0])])
-
-
-def _is_number(values: NDArray[Any]) -> NDArray[np.bool_]:
-    return (values > EMPTY) & (values < WALL)
+    def only(self, kept: NDArray[np.bool_], axis: int) -> "Table":
+        lines = self.lines if axis else self.lines[kept]
+        return Table(self.values.compress(kept, axis), lines, self.titles)
 
 
 @lru_cache(1024)
 def _value(cell: str) -> float:
-    if _NUMBER.fullmatch(cell := cell.removesuffix(":")):
+    cell = cell.removesuffix(":").lower()
+    if re.fullmatch(r"[-+]?(\d{1,40}(\.\d*)?|\.\d+)(e[-+]?\d+)?", cell):
         return float(cell)
-    if _WALL.fullmatch(cell):
-        return WALL
-    return BLANK if _BLANK.fullmatch(cell) else _OTHER if cell else EMPTY
+    if re.fullmatch(r"([#*x@█▓▒░■])\1{0,3}|\+?inf(inity)?|∞", cell):
+        return _WALL
+    is_blank = re.fullmatch(r"([-_–—?·])\1{0,3}|\.\.?|na|n/a|<na>|nan|none|null", cell)
+    return _BLANK if is_blank else _WORD if cell else EMPTY
+
+
+def _numbers(values: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(values[(values > EMPTY) & (values < _WALL)])
+
+
+class _Band:
+    """One line; or several, if they are plain numbers."""
+
+    def __init__(self, lines: list[Line], values: NDArray[Any]) -> None:
+        self.lines, self.values, self.line, self.width = lines, values, lines[0], values.shape[1]
+        used = (values[0] != EMPTY).nonzero()[0].tolist() or [-1]
+        self.ends, self.used = (used[0], used[-1]), used[-1] + 1  # but for empty cells outside
+        self.words = tuple((values[0] == _WORD).nonzero()[0].tolist())  # their columns
+        self.filled = min(len(used), self.used) - len(self.words)  # with a number or a mark
 
 
 def _bands(lines: list[Line]) -> Iterator[_Band]:
@@ -91,94 +81,36 @@ def _bands(lines: list[Line]) -> Iterator[_Band]:
     for line in lines:
         if len(lines) > 1:
             yield from _bands([line])
-        elif values := [_value(cell) for cell in cells_of(line.text)]:
-            words = tuple(col for col, value in enumerate(values) if value == _OTHER)
-            yield _Band(lines, np.array([values]), words)
+        elif cells := cells_of(line.text):
+            yield _Band(lines, np.array([list(map(_value, cells))]))
 
 
-def _with_delimiting_tabs(text: str) -> str:
-    """Tabs are spaces, unless most lines have equally many: then two make an empty cell."""
-    if (
-        "\t" not in text
-        or ";" in text
-        or "|" in text
-        or ("," in text and re.search(r",\s|\t,", text))
-    ):
-        return text
-    counts = [line.count("\t") for line in text.split("\n") if line.strip()]
-    is_table = len(set(counts) - {0}) == 1 and 2 * counts.count(0) < len(counts)
-    return text.replace("\t", ";") if is_table else text
-
-
-class _Form(NamedTuple):
-    """What most of the rows are like."""
-
-    width: int
-    used: int  # the most cells before any last empty ones
-    labels: tuple[int, ...]  # the first or the last column, if it holds words
-
-
-def _form_of(bands: list[_Band]) -> _Form:
-    forms = (((x.width, x.words), x.filled * len(x.lines)) for x in bands if x.used)
-    width, words = commonest(forms, (0, ()))
-    used = max((x.used for x in bands if (x.width, x.words) == (width, words)), default=0)
-    return _Form(width, used, tuple(x for x in words if x in (0, width - 1) and len(bands) > 1))
-
-
-def _is_heading(band: _Band, form: _Form) -> bool:
-    """Whether it cannot be a row, even with a slip in it. Bare numbers are checked later."""
-    width, fits = form.width, band.used <= form.width and band.width >= form.used
-    if len(band.lines) > 1 or (fits and band.words == form.labels and band.filled):
-        return False
-    text, numbers = band.line.text, band.numbers()
-    if not len(numbers):  # a row of labels, or of some unknown mark
-        cells = cells_of(text)[: band.used]
-        is_bare_label = fits and band.words == form.labels and len(cells[0]) == 1
-        return not (is_bare_label or (len(cells) == width > 1 and len(set(cells)) == 1))
-    if not band.words or is_axis(numbers, max(width - 2, 2)):
-        return True
-    words = WORD.findall(text.lower())
-    if band.width == width and (not words or len(set(words)) < len(words) == len(band.words)):
-        return False  # an unknown mark, as in "o o 9" or "hole hole 9"
-    if SQUARE.search(text):
-        return True
-    run = max((len(re.findall(r"[\d.]+", x)) for x in _RUN.findall(text)), default=0)
-    is_rowlike = band.width == width and 2 * band.filled > width and not _REMARK.search(text)
-    return run < width - len(form.labels) - (not words) and not is_rowlike
-
-
-def _check_remark(band: _Band, table: Table, first: _Band) -> None:
-    """Bare numbers beside a grid must be an axis, its size, a flag, or no move numbers."""
-    numbers, (rows, cols) = band.numbers(), table.values.shape
-    if band.words or not len(numbers) or is_axis(numbers, max(cols, 2)):
-        return
-    if SQUARE.search(band.line.text) and cols > 2:
-        return
-    sizes = [[1], [rows], [cols], [rows * cols], [rows, cols], [cols, rows]]
-    sizes += [[rows**0.5]] * (cols == 2)  # of a list of pairs
-    is_foreign = (numbers != numbers.round()) | (numbers > 2 * rows * cols + 2)
-    if numbers[:2].tolist() not in sizes and not is_foreign.all():
-        raise uneven(band.line, band.used, first.line, first.used)
+def _is_margin(band: _Band, usual: _Band, labels: tuple[int, ...]) -> bool:
+    """Bare numbers that are no row are a margin for now, and are accounted for later."""
+    cells, values = cells_of(band.line.text), band.values[0]
+    fits = band.used <= usual.width and band.width >= usual.used
+    if fits and band.words in (labels, usual.words):
+        return not band.filled and len(cells[0]) > 1  # else it is a label, and cells that are empty
+    if not band.words or is_axis(_numbers(values), max(usual.width - 2, 2)):
+        return len(band.lines) == 1
+    kinds = [{EMPTY: "e", _WORD: "w"}.get(x, "n" if x < _WALL else "h") for x in values]
+    kinds = ["h" if at in labels and len(cells[at]) < 3 else x for at, x in enumerate(kinds)]
+    width = (usual.used - usual.ends[0]) * (band.width == usual.width)
+    return is_title(band.line.text, cells, kinds, width, usual.filled)
 
 
 def _stacked(body: Sequence[_Band], labels: tuple[int, ...]) -> Table:
     """One array, without the labels."""
-    first = body[0]
+    advice = "correct it, or if a column holds remarks, take that out"
     for band in body:
         for col in set(band.words).difference(labels):
-            cell = cells_of(band.line.text)[col]
-            advice = "correct it, or if its column holds remarks, take that out"
-            raise band.line.fault(
-                f"{show(cell)} is neither a number nor the mark of a hole; {advice}"
-            )
+            cell = show(cells_of(band.line.text)[col])
+            raise band.line.fault(f"{cell} is neither a number nor the mark of a hole; {advice}")
         for col in set(labels).difference(band.words) if band.used else ():
-            advice = "if those are remarks, take them out"
-            raise band.line.fault(
-                f"it lacks the word that other lines have in cell {col + 1}; {advice}"
-            )
+            raise band.line.fault(f"cell {col + 1} lacks the word that other lines have; {advice}")
     widest, narrowest = max(body, key=lambda x: x.used), min(body, key=lambda x: x.width)
     if narrowest.width < widest.used:
-        odd, other = (widest, narrowest) if narrowest is first else (narrowest, widest)
+        odd, other = (widest, narrowest) if narrowest is body[0] else (narrowest, widest)
         raise uneven(odd.line, odd.used, other.line, other.used)
     values = np.concatenate([band.values[:, : narrowest.width] for band in body])
     lines = np.array([line.number for band in body for line in band.lines])
@@ -187,102 +119,83 @@ def _stacked(body: Sequence[_Band], labels: tuple[int, ...]) -> Table:
 
 def _without_empty(table: Table, axis: int, wanted: int | None) -> Table:
     """Drop the rows (0) or columns (1) of empty cells that are not part of the grid."""
-    values = table.values
-    if values.dtype.kind != "f" or values.shape[axis] == wanted:
+    if table.values.dtype.kind != "f" or table.values.shape[axis] == wanted:
         return table
-    is_empty = values == EMPTY
+    is_empty = table.values == EMPTY
     kept = ~is_empty.all(axis=1 - axis)
     first, last = kept.argmax(), len(kept) - kept[::-1].argmax()
-    doubt = None  # one that may be a gap, or may be squares
-    if wanted and kept.sum() < wanted < len(kept):
-        if last <= wanted and kept[0]:
-            kept[:wanted] = True
-        elif kept[-1] and len(kept) - first <= wanted:
-            kept[-wanted:] = True
-        else:
-            doubt = kept.argmin()
-    elif not wanted and not kept[first:last].all():
-        rest = is_empty.compress(kept, axis)
-        if rest[:, ~rest.all(axis=0)][~rest.all(axis=1)].any():
-            doubt = first + kept[first:last].argmin()
-    if doubt is not None:
+    doubts = np.flatnonzero(~kept)  # which may be gaps, or may be squares
+    if not wanted:  # those inside are gaps, unless empty cells are used for squares too
+        has_empty = is_empty[np.ix_(~is_empty.all(axis=1), ~is_empty.all(axis=0))].any()
+        doubts = doubts[(first < doubts) & (doubts < last) & has_empty]
+    elif not kept.sum() < wanted < len(kept):
+        doubts = doubts[:0]
+    elif (kept[0] and last <= wanted) or (kept[-1] and len(kept) - first <= wanted):
+        kept[:: 1 if kept[0] else -1][:wanted], doubts = True, doubts[:0]
+    for doubt in doubts:
         place = f"column {doubt + 1}" if axis else f"line {table.lines[doubt]}"
         raise ValueError(f"{place} has only empty cells, which may be a gap or may be squares")
-    return Table(values.compress(kept, axis), table.lines if axis else table.lines[kept])
+    return table.only(kept, axis)
 
 
-def _without_top_and_bottom(table: Table, rows: int | None, may_count: bool) -> tuple[Table, bool]:
-    """Drop the axes above and below. Also, whether one shows that the rows have labels."""
-    labelled = False
-    for row, rest in (0, np.s_[1:]), (-1, np.s_[:-1]):
-        values, width = table.values, table.values.shape[1]
-        numbers = values[row][_is_number(values[row])]
-        has_corner = values[row, 0] == EMPTY and not (values[1:-1, 0] == EMPTY).any()
-        is_listed = width == 3 and len(values) > (rows or 0) + 2 and is_axis(values[:, 0])
-        may_go = len(values) not in (1, rows) and (has_corner or not (may_count or is_listed))
-        may_go = may_go and (values[row] != values[rest][row]).any()
-        if may_go and is_axis(numbers, max(width - 2, 2 if has_corner else 3)):
-            table, labelled = Table(values[rest], table.lines[rest]), labelled or has_corner
-    return table, labelled
+def _without_axes(table: Table, shape: Shape | None, may_count: bool, labelled: bool) -> Table:
+    """An outer row or column that counts is an axis, unless it may be data or the shape needs it.
 
-
-def _without_sides(table: Table, shape: Shape | None, may_count: bool, labelled: bool) -> Table:
-    """Drop the axes to the left and the right, and the empty rows that they do not label."""
-    for col, rest in (0, np.s_[:, 1:]), (-1, np.s_[:, :-1]):
-        values, lines, _ = table
-        if values.shape != shape and values.shape[1] > 2 and (labelled or not may_count):
-            gaps = np.flatnonzero(values[:, col] == EMPTY)
-            gaps = gaps[(values[gaps] == EMPTY).all(axis=1)]
-            if is_axis(np.delete(values[:, col], gaps), 2 if labelled and col == 0 else 3):
-                values = np.delete(values, gaps, 0) if len(gaps) else values
-                table = Table(values[rest], np.delete(lines, gaps))
+    `labelled` says that the columns' labels leave a corner, so that the rows have labels too.
+    """
+    for axis, way in _TOP, _BOTTOM, _LEFT, _RIGHT:
+        values = (table.values.T if axis else table.values)[::way]
+        at = next((at for at, each in enumerate(values) if (each != EMPTY).any()), len(values))
+        is_long = len(values.T) > (shape[1 - axis] if shape else 0) + 2  # as a list is
+        if len(values) - at <= 1 + axis or (shape and len(values) == shape[axis] and not is_long):
+            continue
+        is_used = values[at] != EMPTY
+        is_used[~is_used] = (values[:, ~is_used] != EMPTY).any(axis=0)
+        corner = values[:, is_used.argmax()]
+        is_sure = labelled if axis else corner[at] == EMPTY and EMPTY not in corner[at + 1 : -1]
+        is_step = (
+            len(corner) > (shape[0] if shape else 0) + 2 and is_used.sum() == 3 and is_axis(corner)
+        )
+        may_be_data = may_count or (not axis and (is_step or (values[at] == values[at + 1]).all()))
+        fewest = max(is_used.sum() - 2 * (not axis), 2 if is_sure and (axis, way) != _RIGHT else 3)
+        if (is_sure or not may_be_data) and is_axis(_numbers(values[at]), fewest):
+            table = table.only((np.arange(len(values)) > at)[::way], axis).only(is_used, 1 - axis)
+            labelled |= bool(is_sure)
     return table
 
 
-def _table(text: str, shape: Shape | None, may_count: bool, is_full: bool) -> Table:
-    text = text.removeprefix("Unnamed: 0")  # what pandas calls an index that it has read back
-    lines = list(lines_of(unquoted(with_plain_numbers(_with_delimiting_tabs(unassigned(text))))))
-    step = 1 + min(_BATCH * len(lines) // (len(text) + 1), 1024)
+def _check_margin(band: _Band, rows: int, cols: int, usual: _Band) -> None:
+    """Bare numbers must be the size, an axis, or a figure such as a time."""
+    numbers = _numbers(band.values[0])
+    is_figure = ((numbers != numbers.round()) | (numbers > 2 * rows * cols + 2)).all()
+    is_remark = band.words or is_figure or (cols > 2 and SQUARE.search(band.line.text))
+    if not (is_remark or is_size(numbers.tolist(), rows, cols) or is_axis(numbers, max(cols, 2))):
+        raise uneven(band.line, band.used, usual.line, usual.used)
+
+
+def table_of(lines: list[Line], shape: Shape | None, may_count: bool, is_full: bool) -> Table:
+    step = 1 + min(_BATCH * len(lines) // (sum(len(line.text) for line in lines) + 1), 1024)
     bands = [band for at in range(0, len(lines), step) for band in _bands(lines[at : at + step])]
-    form = _form_of(bands)
-    _, margins = body_of([x for x in bands if x.used], lambda band: _is_heading(band, form))
+    if not (bands and shape) and not any(band.filled for band in bands):
+        raise ValueError(_NO_ROWS)
+    form = commonest((((x.width, x.words), x.filled * len(x.lines)) for x in bands if x.used), None)
+    usual = max(bands, key=lambda x: ((x.width, x.words) == form, x.used, x.filled))
+    labels = tuple(col for col in usual.words if col in usual.ends and len(bands) > 1)
+    _, margins = body_of([x for x in bands if x.used], lambda x: _is_margin(x, usual, labels))
     dropped, (rows, cols) = set(margins), shape or (None, None)
-    body = [x for x in bands if x not in dropped and (x.used or x.width == (form.width or cols))]
-    is_blank = not any(band.filled or shape for band in body)
-    if is_blank or not (table := _stacked(body, form.labels)).values.size:
-        raise ValueError("it has no rows of numbers")
-    table = table if shape and not is_full else _without_empty(table, 0, None)
-    table = _without_empty(table, 1, None) if is_full else table
-    may_count &= shape is None
-    table, labelled = _without_top_and_bottom(table, rows, may_count)
-    labelled |= any(is_axis(x.numbers(), max(form.width - 1, 2)) for x in margins)
-    table = _without_sides(table, shape, may_count, labelled)
+    width = usual.width if usual.filled else cols
+    if not (body := [x for x in bands if x not in dropped and (x.used or x.width == width)]):
+        raise ValueError(_NO_ROWS)
+    table = _stacked(body, labels)._replace(titles=[band.line for band in margins])
+    if is_full:
+        is_used = table.values != EMPTY
+        table = table.only(is_used.any(axis=1), 0).only(is_used.any(axis=0), 1)
+    table = table if shape else _without_empty(table, 0, None)
+    labelled = any(is_axis(_numbers(x.values[0]), max(usual.used - 2, 2)) for x in margins)
+    table = _without_axes(table, shape, may_count and not shape, labelled)
     table = _without_empty(_without_empty(table, 0, rows), 1, cols)
     if not table.values.size:
-        raise ValueError("it has no rows of numbers")
+        raise ValueError(_NO_ROWS)
     for band in margins:
-        _check_remark(band, table, body[0])
-    return table._replace(dropped=[band.line for band in margins])
-
-
-def parse_table(
-    text: str, shape: Shape | None, may_count: bool = False, is_full: bool = False
-) -> Table:
-    """`shape` is the one expected, if any. `may_count` says that data can look like an axis, and
-    `is_full` that none of its cells can be empty.
-    """
-    check_cells(text)
-    if (frame := frame_of(text)) is None:
-        return _table(text, shape, may_count, is_full)
-    readings = []
-    for each in text, frame.inside:
-        with suppress(ValueError):
-            readings.append(_table(each, shape, may_count, is_full))
-    if not readings:
-        return _table(frame.inside, shape, may_count, is_full)  # which says why
-    plain, inside = readings[0], readings[-1]
-    if shape or frame.is_sure:
-        return plain if plain.values.shape == shape else inside
-    if frame.doubt and plain.values.shape != inside.values.shape:
-        raise frame.doubt
-    return plain
+        _check_margin(band, len(table.values), table.values.shape[1], usual)
+    return table

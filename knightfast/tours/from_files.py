@@ -11,7 +11,7 @@ from .._core.pieces import Piece, PieceLike, as_piece
 from .._core.squares import describe
 from ..board import Board, board_of, geometry_of
 from ..errors import InvalidTourError
-from ..formats.doubts import check_nothing_is_lost
+from ..formats.decorations import check_nothing_is_lost
 from ..formats.lists import Listed, steps_of
 from .checking import Numbers, check_enough, first_number, judge_grid
 from .question import shape_of
@@ -71,7 +71,7 @@ def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
     else:  # it counts from 1 if it never comes as near the edges as the board's squares do
         walls = (False, False) if board.mask is None else (board.mask.all(1), board.mask.all(0))
         corner[:] = all(low > np.argmin(wall) for low, wall in zip(corner, walls, strict=True))
-    check_nothing_is_lost(listed.dropped, listed.cells, board.free - len(squares))
+    check_nothing_is_lost(listed.titles, board.free - len(squares))
     tour = Tour.from_squares(
         _with_piece(board, piece), squares - corner if corner.any() else squares
     )
