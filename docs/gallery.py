@@ -77,6 +77,8 @@ def main(folder: Path) -> None:
     kf.tour(8, method="warnsdorff").save(folder / "animation.svg", animate=30, first=1)
     kf.tour(kf.Board(7, wrap="both"), closed=True, seed=1).save(folder / "torus.svg")
     kf.study.warnsdorff(8, "b2").save(folder / "stuck.svg")
+    built = kf.tour((20, 26), start=(9, 9), method="construct")
+    built.save(folder / "construction.svg", style="line")
     drawings = {
         "ties": (ties, 6, 3.5),
         "heuristics": (heuristics, 14, 5),
