@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from .graphs import MOVES, arcs, number
+from .graphs import MOVES, arcs, number, tcod_finder
 
 
 def weighted(terrain):
@@ -46,26 +46,15 @@ def scikit_image(terrain, paths):
 def tcod(terrain, paths):
     library = pytest.importorskip("tcod.path")
     cost = np.where(terrain.board.blocked, 0, terrain.costs).astype(np.int8)
-    graphs, edge_map = {}, np.zeros((5, 5), np.int32)
+    edge_map = np.zeros((5, 5), np.int32)
     edge_map[tuple(np.add(MOVES, 2).T)] = 1
-    for straight, (cardinal, diagonal) in {True: (3, 3), False: (2, 4)}.items():
-        graph = graphs[straight] = library.CustomGraph(cost.shape)
-        for move in MOVES:
-            graph.add_edge(move, 6, cost=cost)
-        graph.set_heuristic(cardinal=cardinal, diagonal=diagonal)
-
-    def find(start, goal):
-        near, far = sorted(abs(a - b) for a, b in zip(start, goal, strict=True))
-        finder = library.Pathfinder(graphs[far >= 2 * near])
-        finder.add_root(start)
-        return finder.path_to(goal)
 
     def fill(start):
         totals = library.maxarray(cost.shape, np.int32)
         totals[start] = 0
         return library.dijkstra2d(totals, cost, edge_map=edge_map, out=totals)
 
-    return find if paths else fill
+    return tcod_finder(cost) if paths else fill
 
 
 def w9(algorithm, terrain, paths):

@@ -10,7 +10,7 @@ import pytest
 
 from knightfast.reference.astar import knight_distance
 
-from .graphs import MOVES, arcs, edges, number
+from .graphs import arcs, edges, number, tcod_finder
 
 
 def _estimate(board, goal):
@@ -88,21 +88,10 @@ def networkx(board):
 
 
 def tcod(board):
-    library = pytest.importorskip("tcod.path")
-    cost = (~board.blocked).astype(np.int8)
-    graphs = {}
-    # Its heuristic takes only these two costs. One pair suits straight journeys, one diagonal.
-    for straight, (cardinal, diagonal) in {True: (3, 3), False: (2, 4)}.items():
-        graph = graphs[straight] = library.CustomGraph(board.shape)
-        for move in MOVES:
-            graph.add_edge(move, 6, cost=cost)
-        graph.set_heuristic(cardinal=cardinal, diagonal=diagonal)
+    path_of = tcod_finder((~board.blocked).astype(np.int8))
 
     def find(start, goal):
-        near, far = sorted(abs(a - b) for a, b in zip(start, goal, strict=True))
-        finder = library.Pathfinder(graphs[far >= 2 * near])
-        finder.add_root(start)
-        path = finder.path_to(goal)
+        path = path_of(start, goal)
         return len(path) - 1 if tuple(path[0]) == start else -1
 
     return find

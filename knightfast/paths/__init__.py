@@ -164,12 +164,13 @@ def _measure(
 ) -> NDArray[np.int64]:
     sources, targets = np.broadcast_arrays(starts, goals)
     moves = np.empty((*shape, 1), np.int64)
-    whole = batches.Batch(geometry, sources, targets, moves[..., 0], threads, solving.distance)
+    singly = solving.distance, solving.distance_map
+    whole = batches.Batch(geometry, sources, targets, moves[..., 0], threads, *singly)
     if engines.run(engines.TABLES, whole):
         return whole.moves
     for part in parts(shape, size=0 if knight_formula_holds(geometry) else 1 << 18):
         pairs = sources[part].reshape(-1, 2), targets[part].reshape(-1, 2)
-        batch = batches.Batch(geometry, *pairs, moves[part].reshape(-1), threads, solving.distance)
+        batch = batches.Batch(geometry, *pairs, moves[part].reshape(-1), threads, *singly)
         if not knight_formula_holds(geometry):
             batch.moves[:] = UNDECIDED
         engines.run(engines.BATCHES, batch)

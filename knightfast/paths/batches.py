@@ -36,12 +36,16 @@ class Batch:
     moves: NDArray[np.int64]  # to be written; but for the knight's formula, it begins UNDECIDED
     threads: int
     distance: Callable[[Geometry, Square, Square, Watch], int]  # of one pair
+    distance_map: Callable[[Geometry, Square, bool, Watch], NDArray[np.int32]]
     engine: str | None = None
 
     def __getitem__(self, some: slice | NDArray[np.intp]) -> "Batch":
         return replace(
             self, starts=self.starts[some], goals=self.goals[some], moves=self.moves[some]
         )
+
+    def map_of(self, end: NDArray[np.int64], backward: bool, watch: Watch) -> NDArray[np.int32]:
+        return self.distance_map(self.geometry, (end.item(0), end.item(1)), backward, watch)
 
 
 def _in_shares(batch: Batch, work: Callable[[Batch, Watch], object]) -> bool:
@@ -122,15 +126,6 @@ def _pairs_a_map(batch: Batch, among: NDArray[np.intp] | range) -> int:
     return max(_GROUP, (_A_MAP + prod(batch.geometry.shape)) // a_pair)
 
 
-def _map(
-    geometry: Geometry, end: NDArray[np.int64], backward: bool, watch: Watch
-) -> NDArray[np.int32]:
-    draw = search.map_by_tiles if search.suits_tiles(geometry) else search.map_by_squares
-    draw = general.distance_map if geometry.piece.general else draw
-    square = end.item(0), end.item(1)
-    return draw(Query(geometry, square, square, watch=watch), backward)
-
-
 def by_table(batch: Batch) -> bool | None:
     """Where broadcasting repeats each start, or each goal, enough to pay for its map."""
     geometry, ends, moves = batch.geometry, (batch.starts, batch.goals), batch.moves
@@ -152,7 +147,7 @@ def by_table(batch: Batch) -> bool | None:
     shared = others[(0,) * len(outer)] @ (cols, 1)
 
     def answer(row: tuple[int, ...], watch: Watch) -> None:
-        distances = _map(geometry, centres[row + first], backward, watch)
+        distances = batch.map_of(centres[row + first], backward, watch)
         rows[row] = distances.take(shared if is_shared else others[row] @ (cols, 1))
         watch()
 
@@ -176,7 +171,7 @@ def by_maps(batch: Batch) -> None:
 
     def answer(group: int, watch: Watch) -> None:
         pairs = undecided[order[firsts[group] : firsts[group] + sizes[group]]]
-        distances = _map(geometry, ends[backward][pairs[0]], backward, watch)
+        distances = batch.map_of(ends[backward][pairs[0]], backward, watch)
         batch.moves[pairs] = distances.take(places[not backward][pairs])
 
     if len(shared):

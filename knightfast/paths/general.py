@@ -69,8 +69,8 @@ def by_spreading(query: Query) -> Found:
     return _found(query, explored, search.path())
 
 
-def distance_map(query: Query, backward: bool = False) -> NDArray[np.int32]:
-    """Every move can be reversed, so `backward` changes nothing."""
+def distance_map(query: Query) -> NDArray[np.int32]:
+    """Every move can be reversed, so `query.backward` changes nothing."""
     search = _search(query, None)
     distances = filled(query.geometry.layout[0], -1, query.watch)
     search.spread(_ANY_NUMBER, distances.reshape(-1))

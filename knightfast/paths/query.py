@@ -29,6 +29,7 @@ QUICKEST = Strategy.QUICKEST
 
 class Query:
     __slots__ = (
+        "backward",
         "engine",
         "expanded",
         "explored",
@@ -50,9 +51,11 @@ class Query:
         wants_squares: bool = True,
         traces: bool = False,
         watch: Watch = unlimited,
+        backward: bool = False,
     ) -> None:
         self.geometry, self.starts, self.goals, self.strategy = geometry, starts, goals, strategy
         self.wants_squares, self.traces, self.watch = wants_squares, traces, watch
+        self.backward = backward  # whether a map is of the ways to its starts
         self.engine: str | None = None  # that answered
         self.expanded = 0  # squares
         self.explored: NDArray[np.int64] | None = None  # those squares in order, if it `traces`

@@ -145,15 +145,16 @@ def by_tiles(query: Query) -> Found:
     return found
 
 
-def map_by_squares(query: Query, backward: bool = False) -> NDArray[np.int32]:
-    """From its starts; or if `backward`, to them."""
+def map_by_squares(query: Query) -> NDArray[np.int32]:
     searcher = searches(query.geometry).new_searcher(query.watch)
-    return searcher.into_map(query.starts, backward, query.watch)
+    return searcher.into_map(query.starts, query.backward, query.watch)
 
 
-def map_by_tiles(query: Query, backward: bool = False) -> NDArray[np.int32]:
+def map_by_tiles(query: Query) -> NDArray[np.int32]:
     held = searches(query.geometry)
     distances, searcher = np.empty(held.shape, np.int32), held.tile_searcher(query.watch)
-    searcher.fill_map(query.starts, backward, distances.reshape(-1), held.shape[1], query.watch)
+    searcher.fill_map(
+        query.starts, query.backward, distances.reshape(-1), held.shape[1], query.watch
+    )
     held.tile_searchers.append(searcher)
     return distances

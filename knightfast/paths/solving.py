@@ -136,5 +136,9 @@ def distance(geometry: Geometry, starts: Ends, goals: Ends, watch: Watch = unlim
     return _moves(solve(Query(geometry, starts, goals, QUICKEST, False, False, watch)))
 
 
-def distance_map(geometry: Geometry, starts: Ends) -> NDArray[np.int32]:
-    return engines.answer(engines.MAPS, Query(geometry, starts, starts))
+def distance_map(
+    geometry: Geometry, starts: Ends, backward: bool = False, watch: Watch = unlimited
+) -> NDArray[np.int32]:
+    return engines.answer(
+        engines.MAPS, Query(geometry, starts, starts, watch=watch, backward=backward)
+    )

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.paths import search
 from knightfast.paths.search import Searches
 
 from .. import checker
@@ -90,19 +89,18 @@ def test_pairs_that_a_huge_narrow_board_keeps_apart(rows, piece):
 
 
 @pytest.mark.parametrize("piece", ["knight", "horse", "camel", (3, 8)])
-def test_a_batch_that_shares_an_end_uses_maps(piece, monkeypatch):
+def test_a_batch_that_shares_an_end_uses_maps(piece, caplog):
     rng = np.random.default_rng(0)
     board = kf.Board.from_mask(rng.random((60, 60)) < 0.25, piece=piece)
     free = np.argwhere(~board.blocked)
     few, many = free[rng.choice(len(free), (3, 1), replace=False)], free[::7]
     outward = [kf.distance_map(board, x)[tuple(many.T)] for x in few]
     homeward = np.transpose([kf.distance_map(board, x)[tuple(few[:, 0].T)] for x in many])
-    maps, name = [], "map_by_squares" if piece == (3, 8) else "map_by_tiles"
-    original = getattr(search, name)
-    monkeypatch.setattr(search, name, lambda *args: maps.append(1) or original(*args))
+    caplog.set_level("DEBUG", "knightfast")
     assert (kf.distances(board, few, many) == outward).all()
     assert (kf.distances(board, many, few, workers=2) == homeward).all()
-    assert len(maps) == 6
+    engine = "bfs" if piece == (3, 8) else "tiles"
+    assert caplog.messages.count(f"engine {engine}: answered") == 6
 
 
 def test_a_batch_uses_the_formula_where_one_pair_does(monkeypatch):
