@@ -71,7 +71,7 @@ def other_tables(rows):
     worst = [(name, str(len(x)), duration(max(x)[0]), max(x)[1]) for name, x in delays.items()]
     return {
         "memory": markdown(["Work on 1000×1000", "Bytes a square"], memory),
-        "stopping": markdown(["Stopped by", "Jobs", "Longest delay", "In"], worst),
+        "stopping": markdown(["Stopped by", "Jobs", "Longest delay", "Slowest job"], worst),
     }
 
 

@@ -1,6 +1,6 @@
 """What a line that is no data may be: a title, a size or an axis. docs/files.md has the grammar.
 
-Every reader passes the lines that it leaves out through here, so none is lost in silence.
+The readers of grids, lists and boards share these rules, so that no line is lost in silence.
 """
 
 import re

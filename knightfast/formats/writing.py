@@ -1,4 +1,7 @@
-"""Results as text, CSV, JSON and NumPy files. docs/files.md has the formats."""
+"""Results as text, CSV, JSON and NumPy files, which replace a file only when they are complete.
+
+docs/files.md has the formats.
+"""
 
 import json
 import os

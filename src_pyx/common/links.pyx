@@ -1,5 +1,7 @@
 """The moves that can be made from each square of a padded board, as a byte with a bit a move.
 
+For a general board, `targets` gives instead the square that each move reaches.
+
 Layout: see knightfast/_core/padded.py. Cost: linear in the board's area.
 """
 

@@ -1,5 +1,7 @@
 """The sweep's steps on states that are listed one by one, to decide a narrow board.
 
+`follow` then turns the moves that were chosen into a tour.
+
 Layout: a state has 4 bits a slot: BARE, FULL, or for a path's end 1 + the slot of its other end.
 
 Cost: constant time a state.

@@ -1,7 +1,7 @@
 """A* (Hart, Nilsson and Raphael 1968) and plain breadth-first search, a square at a time.
 
-One knight's journey goes by detours.pxd. The rest of this file is for everything else: other
-pieces, the Euclidean bound, and several starts or goals.
+The knight or the horse, between two squares and with the default bound, goes by detours.pxd. The
+rest of this file is for other pieces, the Euclidean bound, and several starts or goals.
 
 Layout: a flat bitboard, a bit a square, 1 where free, with a margin of zeros so that no move
 needs a bounds test; and one 32-bit label a square.

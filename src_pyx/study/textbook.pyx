@@ -1,5 +1,7 @@
 """A* as Hart, Nilsson and Raphael (1968) give it, with any estimate, and a weight (Pohl 1970).
 
+It also finds a path between two squares of a general board.
+
 Layout: a square's index is row * cols + col. It has the fewest moves found to it so far, and the
 move that came to it. The open list is a priority queue that may hold stale entries.
 
