@@ -32,6 +32,8 @@ def _as_shape(size: object) -> Shape | None:
         return None
     if is_integer(size):
         rows = cols = int(size)
+    elif hasattr(size, "costs"):
+        raise TypeError("this takes no Terrain; give its .board, or use cheapest_path or cost_map")
     else:
         rows, cols = integer_pair(size, "the board's size", "n, (rows, cols) or None")
     if rows < 1 or cols < 1:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
@@ -134,10 +134,21 @@ def _move_numbers(table: Table) -> NDArray[Any]:
     return values.clip(-(2**53), 2**53).astype(np.int64)
 
 
-def read_clues(path: PathLike, shape: Shape) -> NDArray[Any]:
-    """Counted from 0, with -1 where unknown."""
+def read_clues(
+    path: PathLike, shape: Shape, on_holes: Callable[[NDArray[np.bool_]], object] = np.any
+) -> NDArray[Any]:
+    """Counted from 0, with -1 where unknown.
+
+    If some unknowns have a wall's mark and others do not, `on_holes` is told which have.
+    """
     with blaming(path):
-        clues = _mapped(path) if _is_npy(path) else _move_numbers(_table(path, shape))
+        if _is_npy(path):
+            clues = _mapped(path)
+        else:
+            table = _table(path, shape)
+            clues, is_wall = _move_numbers(table), table.values == np.inf
+            if ((clues < _origin(path)) & ~is_wall).any():
+                on_holes(is_wall)
         _check_shape(clues, shape)
         if not _origin(path) and np.count_nonzero(clues == 0) > 1:
             raise ValueError("0 is repeated; to count from 1, with 0 for unknown, use --one-based")
@@ -158,7 +169,19 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
         return copied(costs, costs.dtype)
 
 
-def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArray[Any]:
+def _check_ranks(table: Table) -> None:
+    """A spreadsheet's a1 is at the top, and a chessboard's at the bottom."""
+    is_lettered = any(re.match(r"(?i)\W*a\W+b\b", line.text) for line in table.titles)
+    if is_lettered and table.top_label == 1:
+        raise ValueError(
+            f"line {table.lines[0]}: its labels put a1 at the top, but in a square's name row 1 is "
+            "at the bottom; give the start or the end as row,col, or take the labels out"
+        )
+
+
+def _numbers_in(
+    text: str, piece: Piece, shape: Shape | None, by_name: bool
+) -> Listed | NDArray[Any]:
     if listed := parse_list(text, shape):
         return listed if listed.are_names or is_list(listed.squares, shape) else listed.squares
     is_oblique = not piece.wrap and all(a for a, _ in piece.leaps)  # so it leaves its row
@@ -178,13 +201,17 @@ def _numbers_in(text: str, piece: Piece, shape: Shape | None) -> Listed | NDArra
         cause = "a table in which most numbers repeat"
     if cause:
         raise ValueError(f"line {table.lines[0]}: {cause} is neither a grid nor a list of squares")
+    if by_name:
+        _check_ranks(table)
     if table.titles:
         rows = shape[0] if shape else -(-int(grid.max()) // grid.shape[1])
         check_nothing_is_lost(table.titles, rows - len(grid))
     return grid
 
 
-def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbers:
+def _claim(
+    path: PathLike, moves: Moves, board: Geometry | None, by_name: bool = False
+) -> Tour | Numbers:
     """A checked tour; or a grid that fits the board, and is still to be checked."""
     shape = shape_of(board) if board else None
     found = _mapped(path) if _is_npy(path) else _text(path)
@@ -199,7 +226,7 @@ def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbe
         found = inner
     piece = moves.settled()
     if isinstance(found, str):
-        numbers = _numbers_in(found, piece, shape)
+        numbers = _numbers_in(found, piece, shape, by_name)
     else:
         numbers = Listed(found) if is_list(found, shape) else found
     if isinstance(numbers, Listed):
@@ -207,10 +234,12 @@ def _claim(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Numbe
     return from_files.with_holes(Numbers(numbers), piece, board, bool(_origin(path)))
 
 
-def judge_tour(path: PathLike, moves: Moves, board: Geometry | None) -> Verdict:
-    """As `read_tour`, without a copy of a valid grid."""
+def judge_tour(path: PathLike, moves: Moves, board: Geometry | None, by_name: bool) -> Verdict:
+    """As `read_tour`, without a copy of a valid grid. `by_name` says that an end must be on a
+    square that is given by its name.
+    """
     with blaming(path):
-        found = _claim(path, moves, board)
+        found = _claim(path, moves, board, by_name)
         if isinstance(found, Numbers):
             return judge_grid(found, moves.settled())
         return Verdict(

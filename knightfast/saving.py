@@ -46,6 +46,8 @@ class Saveable(drawing.Drawable):
 
         An existing file is replaced only when the new one is complete.
         """
+        for name in options.keys() - Look.__annotations__.keys():
+            raise TypeError(f"save has no option {name!r}, only {', '.join(Look.__annotations__)}")
         target, look = Path(path), Look(**options)
         kind = kind_of(target, look)
         with writing.replacing(target) as file:

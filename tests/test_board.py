@@ -119,3 +119,10 @@ def test_proofs_are_not_value_errors():
 def test_the_package_lists_its_names_and_no_others():
     code = "import knightfast as kf; print('tour' in dir(kf), hasattr(kf, 'rook'), kf.Board(3))"
     assert subprocess.check_output([sys.executable, "-c", code]).split()[:2] == [b"True", b"False"]
+
+
+def test_a_terrain_and_a_board_are_not_confused():
+    with pytest.raises(TypeError, match="cheapest_path"):
+        kf.shortest_path(kf.Terrain(np.ones((4, 4))), "a1", "b3")
+    with pytest.raises(ValueError, match="genfromtxt"):
+        kf.Terrain("map.csv")

@@ -174,7 +174,8 @@ def test_a_picture_is_no_board(run):
 def test_a_walk_that_got_stuck(run):
     grid = kf.tour(8).grid + 1
     np.savetxt("t.txt", grid % 64, "%d", encoding="utf-8")
-    assert "stops after 63 of 64 squares" in run("verify t.txt --board 8", status=1)
+    last = kf.tour(8).names()[62]
+    assert f"stops after 63 of 64 squares, on {last} " in run("verify t.txt --board 8", status=1)
     assert "63 squares" in run("verify t.txt", note="1 hole")
 
 
@@ -184,3 +185,21 @@ def test_a_header_may_put_the_goal_first(run):
 
 def test_a_grid_that_is_too_small_names_what_was_left_out(run):
     assert "line 1 was left out" in run("map 3 a1 --costs in.txt", "1,2,about 3\n2,2,1\n3,1,1", 2)
+
+
+def test_labels_that_put_a1_on_top_do_not_meet_a_named_start(run):
+    def labelled(*ranks):
+        return "a b c d\n" + "".join(map("{} {}\n".format, ranks, PLAIN.splitlines()))
+
+    for start in "a1", "a3":
+        assert "a1 at the top" in run(f"verify in.txt --start {start}", labelled(1, 2, 3), 2)
+    assert "valid" in run("verify in.txt --start 0,0", labelled(1, 2, 3))
+    assert "valid" in run("verify in.txt --start a3", labelled(3, 2, 1))
+
+
+def test_a_hole_among_clues_is_the_boards_or_gets_a_note(run):
+    clues, command = ". 5 3 2\n. . . .\n7 . . #", "--piece king --clues in.txt --one-based"
+    assert run(f"count 3x4 {command}", clues, note="to make it a hole").strip().isdecimal()
+    Path("shape.txt").write_text("....\n....\n...#", "utf-8")
+    assert run(f"tour shape.txt {command}", clues).split()[-4:] == ["7", "8", "9", "*"]
+    assert "12" in run(f"tour 3x4 {command}", "* 5 3 2\n* * * *\n* * * *")

@@ -3,12 +3,15 @@
 import csv
 import json
 import pickle
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import knightfast as kf
 from knightfast import cli
+from knightfast.cli import verify
 
 TOUR = kf.tour(6, start="a1", closed=True)
 
@@ -64,3 +67,13 @@ def test_a_folder_of_answers(run, capsys):
     )
     assert "must end on b2" in run("verify other.json --end b2", status=1)
     assert "start" in run("verify other.json short.txt --start nowhere", status=2)
+
+
+def test_a_pattern_is_expanded_on_windows(run, monkeypatch):
+    for name in "ann.txt", "bob.txt":
+        TOUR.save(name)
+    monkeypatch.setattr(verify, "sys", SimpleNamespace(platform="win32", stdout=sys.stdout))
+    assert [line[:14] for line in run("verify *.txt").splitlines()] == [
+        "ann.txt: valid",
+        "bob.txt: valid",
+    ]

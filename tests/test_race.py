@@ -66,6 +66,11 @@ def test_every_solver_gets_its_verdict(run, work, verdicts):
     assert all((row["seconds"] is None) == (row["verdict"] != "right") for row in rows)
 
 
+def test_an_error_names_its_line(run):
+    Path("slip.py").write_text("def solve(n):\n    return [][n]\n", "utf-8")
+    assert "(slip.py, line 2)" in run("bench --against slip.py:solve --sizes 4")
+
+
 def test_a_hang_and_a_spreadsheet(run):
     Path("=1.py").write_text(SOLVERS, "utf-8")
     assert "timeout: it took over 0.5 s" in run(

@@ -70,3 +70,8 @@ def test_squares_out_of_reach_are_named(run):
     )
     assert "reach" not in repr(kf.longest_tour(7, closed=True))
     run("tour in.txt --longest", text, note="out of its reach")
+
+
+def test_an_unknown_option_is_named(tmp_path):
+    with pytest.raises(TypeError, match=r"no option 'dpi'.*upto"):
+        kf.tour(5).save(tmp_path / "t.svg", dpi=300)

@@ -1,4 +1,4 @@
-"""Every move on a board: as a byte a square, as a table of targets, and as SciPy's sparse matrix."""
+"""Every move on a board: as a byte a square, a table of targets, or SciPy's sparse matrix."""
 
 from typing import Any
 

@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -132,4 +133,7 @@ def main() -> None:
     try:
         _enter(**json.loads(sys.argv[1]), say=say)
     except BaseException as error:
-        say(verdict="error", reason=f"{type(error).__name__}: {error}")
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f" ({Path(frame.filename).name}, line {frame.lineno})"
+        is_ours = frame.filename == __file__ or frame.filename.startswith("<")
+        say(verdict="error", reason=f"{type(error).__name__}: {error}{place * (not is_ours)}")

@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import files
 from .._core.arguments import show
@@ -16,6 +17,7 @@ from ..formats.lists import ARROW
 from ..paths.terrain import Terrain
 from ..tours.from_files import Moves
 from ..tours.question import shape_of
+from .status import Status, complain
 
 Typed: TypeAlias = str | Square
 
@@ -99,15 +101,23 @@ def _prefix(text: str) -> list[Typed]:
     return [square(step[0]) for step in _STEP.finditer(text)]
 
 
+def _clues(path: str, on: Board) -> NDArray[Any]:
+    def check(is_wall: NDArray[np.bool_]) -> None:
+        if (is_wall & ~on.blocked).any():
+            advice = "to make it a hole, give a file that draws the board in place of its size"
+            complain(Status.DONE, f"a wall's mark among the clues is an unknown number; {advice}")
+
+    return files.read_clues(path, shape_of(geometry_of(on)), check)
+
+
 def question(arguments: Namespace, on: Board) -> dict[str, Any]:
     """The keywords that `tour` and `count` share, where they are given."""
-    shape = shape_of(geometry_of(on))
     keywords = {
         "start": square_or_input(arguments.start),
         "end": square_or_input(arguments.end),
         "closed": arguments.closed,
         "prefix": _prefix(arguments.prefix or "") or None,
-        "clues": None if arguments.clues is None else files.read_clues(arguments.clues, shape),
+        "clues": None if arguments.clues is None else _clues(arguments.clues, on),
         "symmetry": arguments.symmetry,
     }
     given = {name: value for name, value in keywords.items() if value is not None}

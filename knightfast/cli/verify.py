@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from glob import glob
 from typing import NamedTuple
 
 from .. import files
@@ -45,7 +46,8 @@ class _Judge:
                 as_square((MAX_SIDE, MAX_SIDE), square, name)
 
     def __call__(self, path: str) -> Verdict:
-        verdict = files.judge_tour(path, self.moves, self.board)
+        by_name = any(isinstance(square, str) for square in self.ends.values())
+        verdict = files.judge_tour(path, self.moves, self.board, by_name)
         shape, last = verdict.shape, verdict.size - 1
         with files.blaming(path):
             for name, end, step in zip(("start", "end"), verdict.ends, (0, last), strict=True):
@@ -57,8 +59,10 @@ class _Judge:
                         step=step,
                     )
             if self.closed and not verdict.closed:
+                first, final = (describe(shape, end) for end in verdict.ends)
                 raise InvalidTourError(
-                    "it must be closed, but its end is not one move from its start", step=last
+                    f"it must be closed, but its end, {final}, is not one move from {first}",
+                    step=last,
                 )
         return verdict
 
@@ -96,8 +100,14 @@ def _report(rows: list[Row], form: str) -> str:
     return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
 
 
+def _matches(name: str) -> list[str]:
+    return (sorted(glob(name)) if "*" in name or "?" in name else []) or [name]
+
+
 def run(arguments: Namespace) -> Status:
     judge = _Judge(arguments)
+    if sys.platform == "win32":  # whose shells leave a * to the program
+        arguments.files = [x for name in arguments.files for x in _matches(name)]
     if len(arguments.files) == 1 and arguments.format == "text":
         print(_summary(verdict := judge(arguments.files[0])))
         return complain(Status.DONE, holes) if (holes := judge.holes(verdict)) else Status.DONE

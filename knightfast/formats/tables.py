@@ -29,6 +29,7 @@ class Table(NamedTuple):
     values: NDArray[Any]
     lines: NDArray[np.int64]  # each row's number
     titles: Sequence[Line] = ()
+    top_label: float | None = None  # of its first row, if the rows were numbered
 
     def refuse(self, is_bad: NDArray[np.bool_], cause: str) -> None:
         for row, col in where(lambda part: is_bad[part], is_bad.shape):
@@ -38,7 +39,7 @@ class Table(NamedTuple):
 
     def only(self, kept: NDArray[np.bool_], axis: int) -> "Table":
         lines = self.lines if axis else self.lines[kept]
-        return Table(self.values.compress(kept, axis), lines, self.titles)
+        return self._replace(values=self.values.compress(kept, axis), lines=lines)
 
 
 @lru_cache(1024)
@@ -160,6 +161,7 @@ def _without_axes(table: Table, shape: Shape | None, may_count: bool, labelled: 
         fewest = max(is_used.sum() - 2 * (not axis), 2 if is_sure and (axis, way) != _RIGHT else 3)
         if (is_sure or not may_be_data) and is_axis(_numbers(values[at]), fewest):
             table = table.only((np.arange(len(values)) > at)[::way], axis).only(is_used, 1 - axis)
+            table = table._replace(top_label=_numbers(values[at])[0]) if axis else table
             labelled |= bool(is_sure)
     return table
 

@@ -19,6 +19,8 @@ TerrainLike: TypeAlias = "Terrain | ArrayLike"
 
 
 def _as_costs(given: ArrayLike) -> NDArray[np.float64]:
+    if isinstance(given, str):
+        raise ValueError("costs must be a 2-D array; np.genfromtxt reads one from a file")
     try:
         cells = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
     except ValueError:

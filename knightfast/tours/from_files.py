@@ -125,10 +125,12 @@ def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one:
         raise InvalidTourError(f"{name} is blocked, but has a number", step=max(step, 0))
     for row, col in where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape):
         visits = any(where(lambda x: numbers[x] != -1, numbers.shape))
-        size = judge_grid(numbers, piece).size if visits else 0  # an earlier fault comes first
+        verdict = judge_grid(numbers, piece) if visits else None  # an earlier fault comes first
+        size = verdict.size if verdict else 0
+        last = f", on {describe(board.shape, verdict.ends[1])}" if verdict else ""
         raise InvalidTourError(
             f"{describe(board.shape, (row, col))} is missing from the tour, which stops after "
-            f"{size:,} of {board.free:,} squares",
+            f"{size:,} of {board.free:,} squares{last}",
             step=size,
         )
     return numbers
