@@ -8,9 +8,9 @@ import numpy as np
 from .._core.links import check_general
 from .._core.stopping import unlimited
 from ..errors import BoardTooLargeError
-from . import solving
+from . import engines, solving
 from .count import backtracking
-from .job import Source
+from .job import Source, finish
 from .question import Question, RefutedError, check_searchable, pair, shape_of
 from .reductions import Reduced, merged, reduced
 from .search import exact
@@ -48,7 +48,9 @@ def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source,
         behind = list(question.conditions.prefix[:-1])
         orders = (np.array([*behind, *squares][:size]) for squares in backtracking.every(job))
         return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in orders)
-    found, engine = solving.search(simpler, None, unlimited)
+    first = finish(engines.run(engines.TOURS, job))
+    assert first is not None  # the last engine never gives up
+    found, engine = first
     if rest.geometry.free == 1 or len(question.conditions.prefix) == size:
         return [(solving.restored(question, simpler, found, unlimited), engine)]
     is_directed = simpler.tours_a_cycle == 1 and (question.start or question.conditions.clues)
