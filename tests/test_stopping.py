@@ -285,7 +285,11 @@ def kernel_calls():
         "costs' map": partial(real.new_searcher(False).into_map, (0, 0)),
         "nearby": partial(nearby.within, corners[0][:1], 99, None, None, padded.moves, False, int),
         "general": partial(
-            general.Search(torus.layout, None, (0, 0), None, unlimited).spread, 10**6, None
+            general.Search(torus.layout, None, (0, 0), None, unlimited).spread, 10**6
+        ),
+        "general map": partial(
+            general.Search(torus.layout, None, (0, 0), None, unlimited).fill_map,
+            np.empty(600 * 600, np.int32),
         ),
         "targets": partial(targets, torus.layout, None, unlimited),
         "survey of a graph": rotations.Rotator(*ring, unlimited).survey,

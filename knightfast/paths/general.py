@@ -64,7 +64,7 @@ def by_astar(query: Query) -> Found:
 
 def by_spreading(query: Query) -> Found:
     search = _search(query, query.goals)
-    explored = search.spread(_ANY_NUMBER, None)
+    explored = search.spread(_ANY_NUMBER)
     query.expanded = search.expanded
     return _found(query, explored, search.path())
 
@@ -73,13 +73,13 @@ def distance_map(query: Query) -> NDArray[np.int32]:
     """Every move can be reversed, so `query.backward` changes nothing."""
     search = _search(query, None)
     distances = filled(query.geometry.layout[0], -1, query.watch)
-    search.spread(_ANY_NUMBER, distances.reshape(-1))
+    search.fill_map(distances.reshape(-1))
     return distances
 
 
 def within(geometry: Geometry, starts: Ends, moves: int, watch: Watch) -> NDArray[np.int64]:
     search = _search(Query(geometry, starts, starts, watch=watch), None)
-    return squares_of(search.spread(min(moves, _ANY_NUMBER), None), _cols(geometry))
+    return squares_of(search.spread(min(moves, _ANY_NUMBER)), _cols(geometry))
 
 
 def cheapest_path(query: CostQuery) -> Found:

@@ -55,7 +55,7 @@ def reach_of(found: LongestTour) -> str:
     mask = copied(geometry.blocked, np.bool_)
     for rows, _ in parts(found.skipped.shape):
         mask[tuple(found.skipped[rows].T)] = False
-    reached = Search(geometry.layout, mask, found.tour[0], None, unlimited).spread(2**62, None)
+    reached = Search(geometry.layout, mask, found.tour[0], None, unlimited).spread(2**62)
     cut_off = len(found.tour) + len(found.skipped) - len(reached)
     return (
         f"; {cut_off:,} of the skipped {'is' if cut_off == 1 else 'are'} out of its reach"

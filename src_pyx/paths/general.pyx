@@ -22,6 +22,7 @@ import numpy as np
 
 cdef enum:
     START = 128
+    CHUNK = 4096  # squares that are set up between two reports of work
 
 
 @cython.final
@@ -29,6 +30,7 @@ cdef class Search:
     """One search, from some starts until it meets a goal. `goals` may be None."""
 
     cdef Leaps leaps
+    cdef int64_t down, across  # the longest leap each way
     cdef Ends starts, goals
     cdef uint8_t* came_by
     cdef const uint8_t* blocked
@@ -39,6 +41,8 @@ cdef class Search:
 
     def __init__(self, layout, mask, starts, goals, watch):
         read_leaps(&self.leaps, layout)
+        for dr, dc in layout[2]:
+            self.down, self.across = max(self.down, dr), max(self.across, dc)
         came_by = np.zeros(self.leaps.rows * self.leaps.cols, np.uint8)
         self.arrays, self.meter, self.found = [came_by, mask, starts, goals,
                                                watch], new_meter(watch), -1
@@ -49,11 +53,8 @@ cdef class Search:
         if goals is not None:
             read_ends(&self.goals, goals, &self.meter)
 
-    def spread(self, int64_t most, int32_t[::1] distances):
-        """The indices of the squares within `most` moves, nearest first, up to a goal.
-
-        It writes their distances, unless that array is None.
-        """
+    def spread(self, int64_t most):
+        """The indices of the squares within `most` moves, nearest first, up to a goal."""
         cdef Leaps leaps = self.leaps
         order = np.empty(leaps.rows * leaps.cols + 1, np.uint32)
         cdef uint32_t* queue = <uint32_t*>address_of(order)
@@ -61,14 +62,13 @@ cdef class Search:
         cdef const uint8_t* blocked = self.blocked
         cdef int64_t step[MOST_MOVES]
         cdef int64_t head = 0, tail = self.starts.count, level_end = tail, level = 0
-        cdef int64_t row, col, child, down = 0, across = 0
+        cdef int64_t row, col, child
         cdef uint32_t square, cols = leaps.cols
         cdef bint is_inside, is_new
         cdef int k
         with nogil:
             for k in range(leaps.count):
                 step[k] = leaps.dr[k] * leaps.cols + leaps.dc[k]
-                down, across = max(down, leaps.dr[k]), max(across, leaps.dc[k])
             for child in range(tail):
                 queue[child] = self.begin(child)
             while head < tail:
@@ -77,12 +77,10 @@ cdef class Search:
                     level, level_end = level + 1, tail
                 square = queue[head]
                 row, col = square // cols, square % cols
-                if distances is not None:
-                    distances[square] = level
                 if self.arrives(row, col):
                     break
                 head += 1
-                is_inside = down <= row < leaps.rows - down and across <= col < leaps.cols - across
+                is_inside = self.is_inside(row, col)
                 for k in range(leaps.count if level < most else 0):
                     child = square + step[k] if is_inside else leap(&leaps, row, col, k, 1)
                     if is_inside or child >= 0:
@@ -92,6 +90,54 @@ cdef class Search:
                         tail += is_new
         self.expanded = head
         return order[:head]
+
+    def fill_map(self, int32_t[::1] distances):
+        """Write the distance of each square in reach.
+
+        A map needs no way back, so here a square's byte is 1 while it is free and not yet reached.
+        """
+        cdef Leaps leaps = self.leaps
+        cdef int64_t size = leaps.rows * leaps.cols
+        order = np.empty(size + 1, np.uint32)
+        cdef uint32_t* queue = <uint32_t*>address_of(order)
+        cdef uint8_t* is_new = self.came_by
+        cdef const uint8_t* blocked = self.blocked
+        cdef int64_t step[MOST_MOVES]
+        cdef int64_t head = 0, tail = self.starts.count, level_end, row, col, child, chunk
+        cdef uint32_t square, cols = leaps.cols
+        cdef int32_t level = 0
+        cdef int k, count = leaps.count
+        with nogil:
+            for k in range(count):
+                step[k] = leaps.dr[k] * leaps.cols + leaps.dc[k]
+            for chunk in range(1 + size // CHUNK):
+                spend(&self.meter, CHUNK // 8)
+                for child in range(chunk * CHUNK, min(size, (chunk + 1) * CHUNK)):
+                    is_new[child] = blocked[child] == 0
+            for child in range(tail):
+                queue[child] = self.begin(child)
+                is_new[queue[child]] = 0
+            while head < tail:
+                level_end = tail
+                while head < level_end:
+                    spend(&self.meter, 1 + count)
+                    square = queue[head]
+                    head += 1
+                    distances[square] = level
+                    row, col = square // cols, square % cols
+                    if self.is_inside(row, col):
+                        for k in range(count):
+                            child = square + step[k]
+                            queue[tail] = child
+                            tail += is_new[child]
+                            is_new[child] = 0
+                        continue
+                    for k in range(count):
+                        child = leap(&leaps, row, col, k, 1)
+                        if child >= 0 and is_new[child]:
+                            queue[tail], is_new[child] = child, 0
+                            tail += 1
+                level += 1
 
     def cheapest(self, const double[::1] costs, double typical, double[::1] totals):
         """Go by least cost, and then by fewest moves. It writes `totals`, unless that is None."""
@@ -138,6 +184,11 @@ cdef class Search:
         spend(&self.meter, 4)
         self.came_by[square] = START
         return square
+
+    cdef inline bint is_inside(self, int64_t row, int64_t col) noexcept nogil:
+        # Whether no move from there meets an edge.
+        return (self.down <= row < self.leaps.rows - self.down
+                and self.across <= col < self.leaps.cols - self.across)
 
     cdef inline bint arrives(self, int64_t row, int64_t col) noexcept nogil:
         if row <= self.goals.high[0] and has(&self.goals, row, col):
