@@ -20,7 +20,7 @@ from .formats.decorations import check_nothing_is_lost, is_axis
 from .formats.diagrams import Diagram, parse_diagram
 from .formats.doubts import parse_table
 from .formats.lines import Line
-from .formats.lists import Listed, is_list, parse_list
+from .formats.lists import Listed, is_list, parse_list, repeats_in
 from .formats.tables import EMPTY, Table
 from .tours import from_files
 from .tours.checking import Numbers, Verdict, check_grid, judge_grid
@@ -197,7 +197,7 @@ def _numbers_in(
         cause = "a numbered run of single numbers"
     elif 1 in grid.shape and is_oblique and len(numbers) > 1:
         cause = "one run of numbers"
-    elif len(numbers) >= max(8, 2 * len(np.unique(numbers))):
+    elif 8 <= len(numbers) <= 2 * repeats_in(numbers):
         cause = "a table in which most numbers repeat"
     if cause:
         raise ValueError(f"line {table.lines[0]}: {cause} is neither a grid nor a list of squares")

@@ -154,13 +154,19 @@ def parse_list(text: str, shape: Shape | None) -> Listed | None:
     return Listed(squares, are_names, [row.line for row in margins] + beside)
 
 
+def repeats_in(numbers: NDArray[Any]) -> int:
+    """Sorting is many times as quick as `np.unique`, which hashes."""
+    ordered = np.sort(numbers)
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
 def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
     """Whether two columns of numbers are pairs. Those repeat, and move numbers do not."""
     if table.ndim != 2 or table.shape[1] != 2 or table.dtype.kind not in "iuf" or not len(table):
         return False
     head = table[: 1 << 16]
     numbers = head[head > 0]
-    repeats = len(numbers) - len(np.unique(numbers))
+    repeats = repeats_in(numbers)
     if not (head >= 0).all():  # holes; or else slips in a list
         return 2 * repeats > len(numbers)
     return repeats > 0 or not len(numbers) or shape not in (None, table.shape)
