@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
@@ -135,11 +135,11 @@ def _move_numbers(table: Table) -> NDArray[Any]:
 
 
 def read_clues(
-    path: PathLike, shape: Shape, on_holes: Callable[[NDArray[np.bool_]], object] = np.any
+    path: PathLike, shape: Shape, walls: list[NDArray[np.bool_]] | None = None
 ) -> NDArray[Any]:
     """Counted from 0, with -1 where unknown.
 
-    If some unknowns have a wall's mark and others do not, `on_holes` is told which have.
+    If some unknowns have a wall's mark and others do not, a mask of the first is added to `walls`.
     """
     with blaming(path):
         if _is_npy(path):
@@ -147,8 +147,8 @@ def read_clues(
         else:
             table = _table(path, shape)
             clues, is_wall = _move_numbers(table), table.values == np.inf
-            if ((clues < _origin(path)) & ~is_wall).any():
-                on_holes(is_wall)
+            if walls is not None and ((clues < _origin(path)) & ~is_wall).any():
+                walls.append(is_wall)
         _check_shape(clues, shape)
         if not _origin(path) and np.count_nonzero(clues == 0) > 1:
             raise ValueError("0 is repeated; to count from 1, with 0 for unknown, use --one-based")

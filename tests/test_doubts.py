@@ -164,6 +164,7 @@ def test_the_edges_of_a_board(text, blocked):
 
 def test_a_spreadsheets_error_is_no_title_of_moves(run):
     assert "#REF!" in run("moves in.txt", "#REF!,#REF!\ne2,e4", 2)
+    assert "line 20001: #N/A" in run("moves in.txt", "e2,e4\n" * 20000 + "#N/A,e4", 2)
 
 
 def test_a_picture_is_no_board(run):
@@ -200,6 +201,7 @@ def test_labels_that_put_a1_on_top_do_not_meet_a_named_start(run):
 def test_a_hole_among_clues_is_the_boards_or_gets_a_note(run):
     clues, command = ". 5 3 2\n. . . .\n7 . . #", "--piece king --clues in.txt --one-based"
     assert run(f"count 3x4 {command}", clues, note="to make it a hole").strip().isdecimal()
+    assert "to make it a hole" in run("tour 3x4 --clues in.txt --one-based", clues, 1)
     Path("shape.txt").write_text("....\n....\n...#", "utf-8")
     assert run(f"tour shape.txt {command}", clues).split()[-4:] == ["7", "8", "9", "*"]
     assert "12" in run(f"tour 3x4 {command}", "* 5 3 2\n* * * *\n* * * *")

@@ -101,14 +101,15 @@ def distance_map(arguments: Namespace) -> None:
 
 def tour(arguments: Namespace) -> None:
     board = given.board(arguments)
-    options = given.question(arguments, board) | {"seed": arguments.seed}
-    if arguments.method != "auto":
-        options["method"] = arguments.method
-    if not arguments.longest:
-        _output(arguments, lambda: record_of(tours.tour(board, **options)))
-        return
-    for name in sorted(options.keys() - {"start", "closed", "seed", "timeout"}):
-        raise ValueError(f"--longest does not take --{name}")
+    with given.question(arguments, board) as options:
+        options["seed"] = arguments.seed
+        if arguments.method != "auto":
+            options["method"] = arguments.method
+        if not arguments.longest:
+            _output(arguments, lambda: record_of(tours.tour(board, **options)))
+            return
+        for name in sorted(options.keys() - {"start", "closed", "seed", "timeout"}):
+            raise ValueError(f"--longest does not take --{name}")
 
     def solve() -> Record:
         found = tours.longest_tour(board, **options)
@@ -143,9 +144,12 @@ def walk(arguments: Namespace) -> None:
 
 def count(arguments: Namespace) -> None:
     board = given.board(arguments)
-    options = given.question(arguments, board)
-    options |= {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
-    with progress.of_counting(), warnings.catch_warnings(action="always"):
+    limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
+    with (
+        given.question(arguments, board) as options,
+        progress.of_counting(),
+        warnings.catch_warnings(action="always"),
+    ):
         warnings.showwarning = lambda message, *_, **__: _note(message)
-        total = tours.count_tours(board, **options)
+        total = tours.count_tours(board, **options, **limits)
     print(Decimal(total))  # Python refuses to print an int of thousands of digits

@@ -2,6 +2,8 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +13,7 @@ from .. import files
 from .._core.arguments import show
 from .._core.squares import Square, counted
 from ..board import Board, geometry_of
+from ..errors import NoTourError
 from ..formats.diagrams import Diagram
 from ..formats.lines import WORD, cells_of, unquoted
 from ..formats.lists import ARROW
@@ -23,6 +26,10 @@ Typed: TypeAlias = str | Square
 
 _SIZE = re.compile(r"\s*(-?\d{1,40})(?:\s*[x×]\s*(-?\d{1,40}))?\s*", re.IGNORECASE)
 _TWO = r"\(?\s*(-?\d{1,40})(?:\s*[,;]\s*|\s+)(-?\d{1,40})\s*\)?"
+_NO_HOLE = (
+    "a wall's mark among the clues is an unknown number; to make it a hole, give a file that draws "
+    "the board in place of its size"
+)
 _PAIR = re.compile(rf"\s*{_TWO}\s*")
 _STEP = re.compile(rf"{_TWO}|[a-z]+\d+", re.IGNORECASE)
 
@@ -101,24 +108,27 @@ def _prefix(text: str) -> list[Typed]:
     return [square(step[0]) for step in _STEP.finditer(text)]
 
 
-def _clues(path: str, on: Board) -> NDArray[Any]:
-    def check(is_wall: NDArray[np.bool_]) -> None:
-        if (is_wall & ~on.blocked).any():
-            advice = "to make it a hole, give a file that draws the board in place of its size"
-            complain(Status.DONE, f"a wall's mark among the clues is an unknown number; {advice}")
+@contextmanager
+def question(arguments: Namespace, on: Board) -> Iterator[dict[str, Any]]:
+    """The keywords that `tour` and `count` share, where they are given.
 
-    return files.read_clues(path, shape_of(geometry_of(on)), check)
-
-
-def question(arguments: Namespace, on: Board) -> dict[str, Any]:
-    """The keywords that `tour` and `count` share, where they are given."""
+    If the clues seem to mark holes that the board lacks, the answer comes with a note.
+    """
+    shape, clues = shape_of(geometry_of(on)), arguments.clues
+    walls: list[NDArray[np.bool_]] = []
     keywords = {
         "start": square_or_input(arguments.start),
         "end": square_or_input(arguments.end),
         "closed": arguments.closed,
         "prefix": _prefix(arguments.prefix or "") or None,
-        "clues": None if arguments.clues is None else _clues(arguments.clues, on),
+        "clues": None if clues is None else files.read_clues(clues, shape, walls),
         "symmetry": arguments.symmetry,
     }
     given = {name: value for name, value in keywords.items() if value is not None}
-    return given | {"timeout": arguments.timeout}
+    is_doubtful = any((is_wall & ~on.blocked).any() for is_wall in walls)
+    try:
+        yield given | {"timeout": arguments.timeout}
+    except NoTourError as error:
+        raise NoTourError(f"{error}; {_NO_HOLE}" if is_doubtful else str(error)) from None
+    if is_doubtful:
+        complain(Status.DONE, _NO_HOLE)

@@ -64,7 +64,8 @@ class Cases:
         """`first` is the number of its first line."""
         if not self.found:
             text = _AXIS.sub("", text)
-        for number, raw in enumerate(unquoted(text).lower().split("\n"), first):
+        for number, typed in enumerate(text.split("\n"), first):
+            raw = unquoted(typed, number).lower()
             line = Line(number, " ".join(raw.translate(_SPACES).split()))
             if line.text and (self.found or not self._is_heading(line, raw)):
                 start, goal = self._ends(line)

@@ -19,9 +19,9 @@ T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 
 LINKS = {"to", "then", "move", "step", "n", "array"}  # words that may stand between squares
-_REMARK = re.compile(r"[^\W\d] ?[:=]|\d( rows)? x \d|^\W*([-*#])\2\2\W.*\W\2+\s*$", re.I)
+_REMARK = re.compile(r"[^\W\d] ?[:=]|\d( rows)? x \d|^\W{0,3}([-*#])\2\2.*\2\2\2\W{0,3}$", re.I)
 _TOUCHING = re.compile(r"^\d++[^\W\dx]|[^\W\d]\W\d++$")  # a number, and a word with no gap
-_HEADING = re.compile(r"[xX]|tour|path|moves|squares?|names?|solution|done|end|[\dx×.]+|.*[:.]")
+_HEADING = re.compile(r"x|tour|path|moves|squares?|names?|solution|done|end|[\dx×.]+|.*[:.]")
 
 
 def commonest(weighted: Iterable[tuple[H, int]], default: H) -> H:
@@ -84,9 +84,9 @@ def uneven(line: Line, cells: int, other: Line, others: int) -> ValueError:
 def check_nothing_is_lost(titles: Iterable[Line], missing: int) -> None:
     """A lone word beside a tour may be a slip, if the tour lacks just so many squares or rows."""
     doubtful = []
-    for line in titles:
-        cells = re.findall(r"[^\s,;|()\[\]]*\w[^\s,;|()\[\]]*", line.text.lower())
-        words = [x for x in cells if x not in LINKS and not re.fullmatch(r"\d+[.:]?", x)]
+    for line in titles if missing > 0 else ():
+        cells = re.split(r"[\s,;|()\[\]]+", line.text.lower())
+        words = [x for x in cells if x not in LINKS and not re.fullmatch(r"\d+[.:]?|\W*", x)]
         if len(words) == 1 and not _HEADING.fullmatch(words[0]):
             doubtful.append(line)
     if 0 < missing <= len(doubtful):

@@ -76,7 +76,7 @@ class _Row:
         return indent, *(set(gaps) or " ")
 
 
-def _strip_labels(rows: list[_Row], axes: list[_Row]) -> None:
+def _strip_labels(rows: list[_Row], axes: set[_Row]) -> None:
     """The labels 0 and 1 alone could be marks, unless an axis or the other marks rule that out."""
     for side in -1, 0:
         chosen = [row for row in rows if row.may_be_labelled()]
@@ -109,11 +109,9 @@ def _is_margin(row: _Row, width: int) -> bool:
     if len(row.cells) == 1 and marks.isalpha() and 2 * len(set(marks)) <= min(len(marks), 6):
         return False  # a row of unknown marks, of whatever length
     for start, stop in (1, None), (0, -1), (1, -1):  # a row with a slip still has its labels
-        labels, inner = (
-            row.cells[:start] + row.cells[stop or len(marks) :],
-            "".join(row.cells[start:stop]),
-        )
-        is_slip = len(inner) == width > 1 >= sum(mark not in _ALPHABET for mark in inner)
+        labels = row.cells[:start] + (row.cells[stop:] if stop else [])
+        inner = "".join(row.cells[start:stop])
+        is_slip = len(inner) == width > 1 and sum(x not in _ALPHABET for x in inner) <= 1
         if is_slip and re.search("[.#*0]", inner) and all(map(_LABEL.fullmatch, labels)):
             return False
     # What is left has a stray character. It may still be mostly marks, or have a row inside it.
@@ -175,8 +173,8 @@ def parse_diagram(text: str) -> Diagram:
     if _STRINGS.fullmatch(text := unassigned(text)):
         text = "\n".join(re.findall(r"""["']([^"']+)["']""", text))
     rows = [_Row(line) for line in lines_of(unquoted(text))]
-    axes = [row for row in rows if row.is_axis()]
-    rows = [row for row in rows if row.cells and not row.is_axis()]
+    axes = {row for row in rows if row.is_axis()}
+    rows = [row for row in rows if row.cells and row not in axes]
     _strip_labels(rows, axes)
     if any(row.labelled[0] for row in rows):  # then this is the axis of two columns
         rows = [row for row in rows if row.labelled[0] or row.words != "0 1"]

@@ -26,8 +26,8 @@ class Line(NamedTuple):
         return ValueError(f"line {self.number}: {cause}")
 
 
-def line_of(found: re.Match[str]) -> Line:
-    return Line(found.string.count("\n", 0, found.start()) + 1, found[0])
+def line_of(found: re.Match[str], first: int = 1) -> Line:
+    return Line(found.string.count("\n", 0, found.start()) + first, found[0])
 
 
 def unassigned(text: str) -> str:
@@ -35,16 +35,16 @@ def unassigned(text: str) -> str:
     return _ASSIGNED.sub("", text) if "=" in text or ":" in text else text
 
 
-def unquoted(text: str) -> str:
-    """Without what a spreadsheet or a language puts round its values.
+def unquoted(text: str, first: int = 1) -> str:
+    """Without what a spreadsheet or a language puts round its values. Its first line is `first`.
 
     Here and elsewhere, `in` comes before a pattern because it is far quicker on a large file.
     """
     if ("#" in text or ":" in text) and (found := _SHEET_ERROR.search(text)):
-        raise line_of(found).fault(f"{found[0]} is a spreadsheet's error; correct that cell")
+        raise line_of(found, first).fault(f"{found[0]} is a spreadsheet's error; correct that cell")
     if "=" in text:
         if found := re.search(r'(?<![^,;\s"])="+-?\w*\d', text):
-            raise line_of(found).fault('cells such as ="1" are formulas; save plain values')
+            raise line_of(found, first).fault('cells such as ="1" are formulas; save plain values')
         text = re.sub(r"dtype=[^\s)]*", "", text)
     if "(" in text:
         text = re.sub(r"np\.\w++\(([-\w.']++)\)", r"\1", text)

@@ -35,9 +35,7 @@ _SAMPLE = 1 << 14  # characters, from which the form is told
 class Listed(NamedTuple):
     squares: NDArray[Any]
     are_names: bool = False  # then a row is minus its rank
-    titles: Sequence[
-        Line
-    ] = ()  # and whatever else stands before its first square or after its last
+    titles: Sequence[Line] = ()  # and any words just before or after its squares
 
 
 class _Row(NamedTuple):
