@@ -197,6 +197,8 @@ def _numbers_in(
         cause = "a numbered run of single numbers"
     elif 1 in grid.shape and is_oblique and len(numbers) > 1:
         cause = "one run of numbers"
+    elif len(grid) > 2 and grid[0, 0] > 0 and (grid[:, 0] == grid[0, 0]).all():
+        cause = "a table whose rows all begin with one number"
     elif 8 <= len(numbers) <= 2 * repeats_in(numbers):
         cause = "a table in which most numbers repeat"
     if cause:

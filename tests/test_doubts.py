@@ -205,3 +205,37 @@ def test_a_hole_among_clues_is_the_boards_or_gets_a_note(run):
     Path("shape.txt").write_text("....\n....\n...#", "utf-8")
     assert run(f"tour shape.txt {command}", clues).split()[-4:] == ["7", "8", "9", "*"]
     assert "12" in run(f"tour 3x4 {command}", "* 5 3 2\n* * * *\n* * * *")
+
+
+PAIRS = "".join(f"{row} {col}\n" for row, col in kf.tour((3, 4)))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Starting at board[0][0]\n" + PAIRS, ""),
+        ("12 2\n" + PAIRS, ""),
+        (f"{list(kf.tour((3, 4)))}\n(3x4)", ""),
+        ("//1 4 7 10\n//12 9 2 5\n//3 6 11 8", ""),
+        ("#1 4 7 10\n#12 9 2 5\n#3 6 11 8", "--board 3x4"),
+        ("#1 1 4 7 10\n#2 12 9 2 5\n#3 3 6 11 8", ""),
+        ("/*****\n * 1 4 7 10 *\n * 12 9 2 5 *\n * 3 6 11 8 *\n *****/", ""),
+        (
+            "|1 |4 |7 |10|\n|__|__|__|__|\n|12|9 |2 |5 |\n|__|__|__|__|\n|3 |6 |11|8 |",
+            "--board 3x4",
+        ),
+        ("  a b c d\n3 1 4 7 10\n2 12 9 2 5\n1 3 6 11 8", "--wrap both"),
+        ("Row 1: 1 2 3 4\nRow 2: 8 7 6 5\nRow 3: 9 10 11 12", "--piece king"),
+    ],
+)
+def test_a_valid_tour_is_not_called_wrong(run, text, options):
+    assert "3x4, 12 squares" in run(f"verify in.txt {options}", text)
+
+
+def test_what_is_not_understood_is_not_called_wrong(run):
+    assert "begin with one" in run("verify in.txt", re.sub("(?m)^(?=.)", "[1] ", PLAIN), 2)
+    assert "no rows" in run("count 3x4 --clues in.txt", "a\nb", 2)
+
+
+def test_a_board_in_a_block_comment():
+    assert kf.Board.from_text("/*\n * . # .\n * . . .\n */") == kf.Board.from_text(".#.\n...")

@@ -12,7 +12,7 @@ from .._core.arguments import show
 from .._core.arrays import indices_of, parts
 from .._core.squares import Shape
 from .decorations import body_of, commonest, is_axis, is_size, uneven
-from .lines import Line, cells_of, lines_of, unassigned, unquoted
+from .lines import Line, cells_of, lines_of, unassigned, unquoted, without_block_marks
 
 _FREE, _BLOCKED, _START, _GOAL = range(4)
 _MARKS = {".0": _FREE, "#*X@T1": _BLOCKED, "SK": _START, "EGH": _GOAL}
@@ -170,6 +170,9 @@ def _check_rows(body: Sequence[_Row]) -> None:
 def parse_diagram(text: str) -> Diagram:
     if re.match(r"\s*type octile", text):
         text = text.translate(_MOVING_AI)
+    if (inside := without_block_marks(text)) != text:
+        is_starred = all(re.match(r" *\* ", x) for x in inside.split("\n") if re.search("[.0#]", x))
+        text = re.sub(r"(?m)^ *+\*( |$)", "", inside) if is_starred else inside
     if _STRINGS.fullmatch(text := unassigned(text)):
         text = "\n".join(re.findall(r"""["']([^"']+)["']""", text))
     rows = [_Row(line) for line in lines_of(unquoted(text))]

@@ -7,15 +7,24 @@ import re
 from contextlib import suppress
 
 from .._core.squares import Shape
-from .lines import WORD, Line, line_of, lines_of, unassigned, unquoted
+from .lines import (
+    WORD,
+    Line,
+    cells_of,
+    line_of,
+    lines_of,
+    unassigned,
+    unquoted,
+    without_block_marks,
+)
 from .tables import Table, table_of
 
 _COMMA = r"-?\d[\d.]*+,[\d.,]*\d"
 _QUOTED = rf'(?<="){_COMMA}(?=")'
 _DELIMITED = rf"(?<![^;\s]){_COMMA}(?= *+;)|(?<=;) *+{_COMMA}(?![^;\s])"
 _POINTED = re.compile(r'(?<![^;,\s"])-?\d++(?:\.\d++)++(?![^;,\s"])')
-_COMMENT = re.compile(r"[ \t]*+(#++|\*|--|-|//++|%++|;++|>)(?:[ \t]|$)")
-_DASHES = re.compile(r"[ \t]*+[-_–—]++(?:[ \t]++[-_–—]++)++[ \t]*+")
+_COMMENT = re.compile(r"[ \t]*+(#++|\*|--|-|//++|%++|;++|>)(?:[ \t]|$|(?<=[#/%])(?=\d))")
+_DASHES = re.compile(r"[ \t|]*+[-_–—]++(?:[ \t|]++[-_–—]++)++[ \t|]*+")
 
 
 def _is_data(line: str) -> bool:
@@ -36,7 +45,7 @@ def _with_plain_numbers(text: str) -> str:
     """A comma in quotes or between semicolons is a decimal point, unless it marks thousands."""
     if "," not in text or not ('"' in text or ";" in text):
         return text
-    is_delimited = re.search(r";[; ]*+[^;\s]", text)  # and not only at the ends of lines
+    is_delimited = re.search(r"; *+[^;\s]", text)  # and not only at the ends of lines
     with_comma = re.compile(f"{_QUOTED}|{_DELIMITED}" if is_delimited else _QUOTED)
     if not (first := with_comma.search(text)):
         return text
@@ -65,21 +74,24 @@ def _readings(text: str, is_sized: bool) -> tuple[list[str], ValueError | None]:
 
     The error is for when both a mark and a hole would make sense, and no board says which.
     """
-    if is_block := "/*" in text and "*/" in text:
-        text = re.sub(r"/\*++|\*++/", "", text)
-    texts, lines, doubt = [text], text.split("\n"), None
+    texts, doubt = [without_block_marks(text)], None
+    lines, is_block = texts[0].split("\n"), texts[0] != text
     rows = ((number, *_split_comment(line)) for number, line in enumerate(lines, 1))
     rows = (row for row in rows if _is_data(row[2]))
     number, mark, rest = next(rows, (0, "", ""))
     if mark and all(row[1] == mark for row in rows):
         lines = [y if x == mark else line for line in lines for x, y in [_split_comment(line)]]
-        is_sure = not is_sized and (is_block or mark[0] in "/%>")
-        texts = [text] * (not is_sure) + ["\n".join(lines)]
-        if mark[0] in "#-" and not is_sure and not rest.rstrip().endswith(mark):
+        texts.append("\n".join(lines))
+        if all(line.rstrip().endswith(mark) for line in lines if _is_data(line)):  # a box's side
+            lines = [line.rstrip().removesuffix(mark) for line in lines]
+            texts.append("\n".join(lines))
+        if not is_sized and (is_block or mark[0] in "/%>"):
+            del texts[:-1]
+        elif mark[0] in "#-" and not rest.rstrip().endswith(mark):
             doubt = Line(number, mark).fault(f"{mark!r} may mark a comment, or a column of holes")
     if rules := [Line(at, x) for at, x in enumerate(lines, 1) if _DASHES.fullmatch(x)]:
-        cells = {cell for line in filter(_is_data, lines) for cell in line.split()}
-        if not cells.issuperset(rules[0].text.split()):
+        cells = {cell for line in filter(_is_data, lines) for cell in cells_of(line)}
+        if not cells.issuperset(cells_of(rules[0].text)):
             doubt = rules[0].fault("the dashes may be a rule, or a row of holes")
         texts.append("\n".join("" if _DASHES.fullmatch(line) else line for line in lines))
     return texts, doubt

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 WORD = re.compile(r"[^\W\d_]{2,}")
-SQUARE = re.compile(r"\(\s*+\d++,\s*+\d++\s*+\)")  # in a remark, such as "Start: (1, 1)"
+# In a remark, such as "Start: (1, 1)" or "From board[1][1]".
+SQUARE = re.compile(r"\(\s*+\d++,\s*+\d++\s*+\)|(?<!\))\(\d++\)\(\d++\)(?!\()")
 
 _BARS, _BOX = "│┃║", "\u2500-\u257f"
 _PLAIN = str.maketrans(dict.fromkeys("[](){}", " ") | dict.fromkeys(_BARS, "|"))
@@ -28,6 +29,11 @@ class Line(NamedTuple):
 
 def line_of(found: re.Match[str], first: int = 1) -> Line:
     return Line(found.string.count("\n", 0, found.start()) + first, found[0])
+
+
+def without_block_marks(text: str) -> str:
+    """Without the `/*` and `*/` of a comment."""
+    return re.sub(r"/\*++|(?<!\*)\*++/", "", text) if "/*" in text and "*/" in text else text
 
 
 def unassigned(text: str) -> str:

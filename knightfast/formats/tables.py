@@ -22,6 +22,7 @@ from .lines import SQUARE, Line, cells_of
 _WALL, _BLANK, EMPTY, _WORD = np.inf, np.nan, -1e300, -2e300  # what a cell holds for no number
 _TOP, _BOTTOM, _LEFT, _RIGHT = (0, 1), (0, -1), (1, 1), (1, -1)  # an axis, and the way in along it
 _BATCH = 1 << 20  # characters, for NumPy to read in one call
+_LETTERS = re.compile(r"(?i)(\W*+([a-z]|v\d++)\b)++\W*+")  # that label the columns
 _NO_ROWS = "it has no rows of numbers"
 
 
@@ -189,11 +190,17 @@ def table_of(lines: list[Line], shape: Shape | None, may_count: bool, is_full: b
     if not (body := [x for x in bands if x not in dropped and (x.used or x.width == width)]):
         raise ValueError(_NO_ROWS)
     table = _stacked(body, labels)._replace(titles=[band.line for band in margins])
+    if not table.values.size:
+        raise ValueError(_NO_ROWS)
     if is_full:
         is_used = table.values != EMPTY
         table = table.only(is_used.any(axis=1), 0).only(is_used.any(axis=0), 1)
     table = table if shape else _without_empty(table, 0, None)
     labelled = any(is_axis(_numbers(x.values[0]), max(usual.used - 2, 2)) for x in margins)
+    labelled |= any(
+        _LETTERS.fullmatch(x.line.text) and len(x.words) == usual.used - 1 for x in margins
+    )
+    labelled |= bool(re.match(r"\s*+(\w++ )?\d++[:)]", usual.line.text))
     table = _without_axes(table, shape, may_count and not shape, labelled)
     table = _without_empty(_without_empty(table, 0, rows), 1, cols)
     if not table.values.size:
