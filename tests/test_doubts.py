@@ -239,3 +239,36 @@ def test_what_is_not_understood_is_not_called_wrong(run):
 
 def test_a_board_in_a_block_comment():
     assert kf.Board.from_text("/*\n * . # .\n * . . .\n */") == kf.Board.from_text(".#.\n...")
+
+
+NARROW = kf.tour((7, 3))
+
+
+@pytest.mark.parametrize("size", ["7 x 3", "3 X 7", "7 × 3", "7 * 3", "7 by 3", "7 3"])
+@pytest.mark.parametrize(
+    "cells", [NARROW.grid + 1, NARROW.squares, np.c_[range(21), NARROW.squares]]
+)
+def test_a_size_is_not_a_row(run, size, cells):
+    text = "\n".join([size, *(" ".join(map(str, row)) for row in cells)])
+    for board in "", "--board 7x3":
+        assert "7x3, 21 squares" in run(f"verify in.txt {board}", text)
+
+
+def test_a_row_is_not_a_size(run):
+    assert "3x3, 8 squares" in run(
+        "verify in.txt --piece king", "1 x 7\n2 8 6\n3 4 5\nTook 1.7 ms", note="hole"
+    )
+    costs, command = "3 x 3\n1 1 1\n3 1 1", "--costs in.txt"
+    assert run(f"map 3 a1 {command}", costs) == run(f"map 3 a1 {command}", "3 x 3\n" + costs)
+    assert "grid is 3x3" in run(f"map 2x3 a1 {command}", costs, 2)
+
+
+def test_dashes_between_all_numbers_need_the_board(run):
+    for text in re.sub(r"(?<=\d) +", " - ", PLAIN), PAIRS.replace(" ", " - "):
+        assert "separate the cells, or be holes" in run("verify in.txt", text, 2)
+        assert "3x4, 12 squares" in run("verify in.txt --board 3x4", text)
+
+
+def test_pairs_from_one_under_their_axis(run):
+    pairs = "".join(f"{row + 1},{col + 1}\n" for row, col in NARROW)
+    assert "7x3, 21 squares" in run("verify in.txt", "1,2\n" + pairs)

@@ -71,7 +71,8 @@ def is_title(text: str, cells: Sequence[str], kinds: list[str], width: int, row:
 def is_size(numbers: list[float], rows: int, cols: int) -> bool:
     """Or the 1 that a program prints for "found". More may follow two sides."""
     sizes = [[1], [rows], [cols], [rows * cols], [rows, cols], [cols, rows]]
-    return numbers[:2] in sizes or (cols == 2 and numbers == [rows**0.5])  # of a list of pairs
+    is_of_pairs = cols == 2 and len(numbers) in (1, 2) and min(numbers) > 1
+    return numbers[:2] in sizes or (is_of_pairs and numbers[0] * numbers[-1] == rows)
 
 
 def uneven(line: Line, cells: int, other: Line, others: int) -> ValueError:

@@ -25,6 +25,9 @@ _DELIMITED = rf"(?<![^;\s]){_COMMA}(?= *+;)|(?<=;) *+{_COMMA}(?![^;\s])"
 _POINTED = re.compile(r'(?<![^;,\s"])-?\d++(?:\.\d++)++(?![^;,\s"])')
 _COMMENT = re.compile(r"[ \t]*+(#++|\*|--|-|//++|%++|;++|>)(?:[ \t]|$|(?<=[#/%])(?=\d))")
 _DASHES = re.compile(r"[ \t|]*+[-_–—]++(?:[ \t|]++[-_–—]++)++[ \t|]*+")
+_DASHED = re.compile(r" *+\d++(?: ++- ++\d++)++ *+")
+_SIDES = re.compile(r"(?im)^ *+(\d++) (?:[x×*]|by) (\d++) *+$")
+_HEAD = 1000  # characters, in which a size may stand
 
 
 def _is_data(line: str) -> bool:
@@ -69,8 +72,21 @@ def _split_comment(line: str) -> tuple[str, str]:
     return (found[1], line[found.end() :]) if found else ("", line)
 
 
-def _readings(text: str, is_sized: bool) -> tuple[list[str], ValueError | None]:
-    """The text; then without a comment's marks; then without rules of dashes, if it has those.
+def _size_readings(text: str, first_row: int, shape: Shape | None) -> list[str]:
+    """A line such as `7 x 3` may be a row with a hole, or a size, which `7x3` always is."""
+    found = _SIDES.search(text, 0, _HEAD)
+    if not found or line_of(found).number > first_row:
+        return [text]
+    titled = _SIDES.sub(r"\1x\2", text, count=1)
+    if shape:
+        return [text, titled] if {*map(int, found.groups())} == {*shape} else [text]
+    others = (re.findall(rf"(?m)^.*\b{side}\b.*", titled) for side in found.groups())
+    are_repeated = all(any(map(_is_data, lines)) for lines in others)  # unlike move numbers
+    return [titled] if are_repeated else [text, titled]
+
+
+def _readings(text: str, shape: Shape | None) -> tuple[list[str], ValueError | None]:
+    """The text, and then without each kind of mark that may be a decoration and may be holes.
 
     The error is for when both a mark and a hole would make sense, and no board says which.
     """
@@ -85,7 +101,7 @@ def _readings(text: str, is_sized: bool) -> tuple[list[str], ValueError | None]:
         if all(line.rstrip().endswith(mark) for line in lines if _is_data(line)):  # a box's side
             lines = [line.rstrip().removesuffix(mark) for line in lines]
             texts.append("\n".join(lines))
-        if not is_sized and (is_block or mark[0] in "/%>"):
+        if not shape and (is_block or mark[0] in "/%>"):
             del texts[:-1]
         elif mark[0] in "#-" and not rest.rstrip().endswith(mark):
             doubt = Line(number, mark).fault(f"{mark!r} may mark a comment, or a column of holes")
@@ -94,6 +110,10 @@ def _readings(text: str, is_sized: bool) -> tuple[list[str], ValueError | None]:
         if not cells.issuperset(cells_of(rules[0].text)):
             doubt = rules[0].fault("the dashes may be a rule, or a row of holes")
         texts.append("\n".join("" if _DASHES.fullmatch(line) else line for line in lines))
+    if number and all(_DASHED.fullmatch(line) for line in lines if _is_data(line)):
+        doubt = Line(number, "").fault("the dashes may separate the cells, or be holes")
+        texts.append(texts[-1].replace(" - ", " "))
+    texts[-1:] = _size_readings(texts[-1], number, shape)
     return texts, doubt
 
 
@@ -109,15 +129,16 @@ def parse_table(
         lines = lines_of(unquoted(_with_plain_numbers(_with_delimiting_tabs(text))))
         return table_of(list(lines), shape, may_count, is_full)
 
-    if not any(mark in text for mark in "#*/%;>-_–—"):
+    if not (any(mark in text for mark in "#*/%;>-_–—") or _SIDES.search(text, 0, _HEAD)):
         return read(text)
-    texts, doubt = _readings(text, bool(shape))
+    texts, doubt = _readings(text, shape)
     readings: dict[tuple[int, ...], Table] = {}
     for each in texts:
         with suppress(ValueError):
             table = read(each)
+            if table.values.shape == shape or not (shape or doubt):
+                return table
             readings.setdefault(table.values.shape, table)
-    if doubt and not shape and len(readings) > 1:
+    if not shape and len(readings) > 1:
         raise ValueError(f"{doubt}; give the board (--board) to say which")
-    tables = list(readings.values()) or [read(texts[-1])]  # which says why there is none
-    return readings.get(shape, tables[-1]) if shape else tables[0]
+    return readings.popitem()[1] if readings else read(texts[-1])  # which says why there is none

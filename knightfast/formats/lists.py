@@ -174,7 +174,7 @@ def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool]:
     """Each square once; and whether the list goes back to its first.
 
     A list may be of moves, each from where the last ended. Pairs may begin with the board's size,
-    their own shape, or the header 0,1. `free` is the number of squares to cover, if that is known.
+    their own shape, or an axis. `free` is the number of squares to cover, if that is known.
     """
     squares = listed.squares
     if len(squares) > 3 and len(squares) % 2 == 0 and (squares[1:-1:2] == squares[2::2]).all():
@@ -182,13 +182,9 @@ def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool]:
     returns = len(squares) > 3 and (squares[0] == squares[-1]).all()
     if len(squares) > 2 and not returns and not listed.are_names:
         rows, cols = (int(x.max()) - int(x.min()) + 1 for x in squares[1:].T)
-        is_header = squares[0].tolist() in (
-            [0, 1],
-            [rows, cols],
-            [cols, rows],
-            [len(squares) - 1, 2],
-        )
-        if is_header and len(squares) - 1 == (free or rows * cols):
+        axes = [[0, 1], [1, 2]] if squares[1:].min() == 1 else [[0, 1]]
+        headers = [*axes, [rows, cols], [cols, rows], [len(squares) - 1, 2]]
+        if squares[0].tolist() in headers and len(squares) - 1 == (free or rows * cols):
             return squares[1:], False
     if len(squares) > 2 and (squares[0] == squares[1]).all():
         raise ValueError(
