@@ -217,6 +217,32 @@ def test_a_tour_that_is_understood_and_wrong(text, options, words, run):
     assert words in run(f"verify in.txt {options}", text, 1)
 
 
+@pytest.mark.parametrize("options", ["", "--board 6"])
+@pytest.mark.parametrize(
+    ("header", "first", "end"),
+    [
+        ("0,1", 0, (0, 1)),
+        ("1,2", 0, (1, 2)),
+        ("1,2", 0, (1, 4)),
+        ("1,2", 1, (0, 1)),
+        ("6,6", 1, (5, 5)),
+    ],
+)
+def test_a_header_that_may_be_a_square_makes_no_tour_wrong(header, first, end, options, run):
+    tour = kf.tour(6, start=(4, 4) if sum(end) % 2 else (2, 3), end=end)
+    pairs = each("{},{}", tour.squares + first)
+    assert run(f"verify in.txt {options}", pairs).startswith("valid")
+    assert "may be a header" in run(f"verify in.txt {options}", f"{header}\n{pairs}", 2)
+
+
+def test_a_closed_list_may_begin_on_a_square_that_looks_like_a_header(saved):
+    squares = kf.tour(6, start=(0, 1), closed=True).squares.tolist()
+    assert kf.read_tour(saved(each("{},{}", [*squares, (0, 1)]))).squares.tolist() == squares
+    squares[20], squares[21] = squares[21], squares[20]
+    with pytest.raises(kf.InvalidTourError, match="step 20"):
+        kf.read_tour(saved(each("{},{}", [*squares, (0, 1)])))
+
+
 def test_a_board_settles_the_holes(run):
     Path("ring.txt").write_text("...\n.#.\n...", "utf-8")
     for text in RING, RING.replace(".", "0"), "a3 c2 a1 b3 c1 a2 c3 b1 a3":

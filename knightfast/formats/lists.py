@@ -170,25 +170,26 @@ def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
     return repeats > 0 or not len(numbers) or shape not in (None, table.shape)
 
 
-def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool]:
-    """Each square once; and whether the list goes back to its first.
+def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool, bool]:
+    """Each square once; whether the list goes back to its first; and whether that may be a header.
 
     A list may be of moves, each from where the last ended. Pairs may begin with the board's size,
     their own shape, or an axis. `free` is the number of squares to cover, if that is known.
     """
-    squares = listed.squares
+    squares, may_be_header = listed.squares, False
     if len(squares) > 3 and len(squares) % 2 == 0 and (squares[1:-1:2] == squares[2::2]).all():
         squares = np.concatenate([squares[::2], squares[-1:]])
     returns = len(squares) > 3 and (squares[0] == squares[-1]).all()
-    if len(squares) > 2 and not returns and not listed.are_names:
+    if len(squares) > 2 and not listed.are_names:
         rows, cols = (int(x.max()) - int(x.min()) + 1 for x in squares[1:].T)
-        axes = [[0, 1], [1, 2]] if squares[1:].min() == 1 else [[0, 1]]
-        headers = [*axes, [rows, cols], [cols, rows], [len(squares) - 1, 2]]
-        if squares[0].tolist() in headers and len(squares) - 1 == (free or rows * cols):
-            return squares[1:], False
+        headers = [[0, 1], [rows, cols], [cols, rows], [len(squares) - 1, 2]]
+        first, fits = squares[0].tolist(), len(squares) - 1 == (free or rows * cols)
+        may_be_header = fits and first in [*headers, [1, 2]]
+        if may_be_header and not returns and (first in headers or squares[1:].min() == 1):
+            return squares[1:], False, False
     if len(squares) > 2 and (squares[0] == squares[1]).all():
         raise ValueError(
             "its first square comes twice: that may name the start above the list, or be a step "
             "that is repeated; if it is the start, take it out"
         )
-    return (squares[:-1], True) if returns else (squares, False)
+    return squares[:-1] if returns else squares, returns, may_be_header

@@ -60,7 +60,7 @@ def _integers(pairs: NDArray[Any]) -> NDArray[Any]:
 def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
     """Without a board, it must cover the rectangle round it."""
     listed = listed._replace(squares=_integers(listed.squares))
-    squares, returns = steps_of(listed, board.free if board else None)
+    squares, returns, may_be_header = steps_of(listed, board.free if board else None)
     corner = np.array([column.min() for column in squares.T])
     if board is None:
         rows, cols = (int(x.max()) - int(low) + 1 for x, low in zip(squares.T, corner, strict=True))
@@ -72,9 +72,17 @@ def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
         walls = (False, False) if board.mask is None else (board.mask.all(1), board.mask.all(0))
         corner[:] = all(low > np.argmin(wall) for low, wall in zip(corner, walls, strict=True))
     check_nothing_is_lost(listed.titles, board.free - len(squares))
-    tour = Tour.from_squares(
-        _with_piece(board, piece), squares - corner if corner.any() else squares
-    )
+    try:
+        tour = Tour.from_squares(
+            _with_piece(board, piece), squares - corner if corner.any() else squares
+        )
+    except InvalidTourError as error:
+        if may_be_header and (error.step == 1 or not returns):
+            raise ValueError(
+                f"its first pair, {squares[0].tolist()}, may be a header or a size, or a square "
+                "that is out of place; if it is not a square, take it out"
+            ) from None
+        raise
     if returns and not tour.closed:
         last, first = (describe(board.shape, tour[end]) for end in (-1, 0))
         raise InvalidTourError(
