@@ -9,11 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core.arguments import Integer, integer_pair, is_integer, show
-from ._core.arrays import copied, equal, parts
+from ._core.arrays import as_grid, copied, equal, frozen, is_masked, parts
 from ._core.geometry import Geometry
 from ._core.links import adjacency
 from ._core.pieces import KNIGHT, Label, PieceLike, as_piece
-from ._core.squares import Shape, Square, SquareLike, as_square, as_squares, square_name
+from ._core.squares import (
+    Shape,
+    Square,
+    SquareLike,
+    as_square,
+    as_squares,
+    check_not_transposed,
+    square_name,
+)
 from .drawing import Drawable
 from .errors import MAX_COORDINATE, MAX_SIDE, BoardTooLargeError, check_storage
 from .formats.diagrams import parse_diagram
@@ -47,6 +55,7 @@ def _as_shape(size: object) -> Shape | None:
 
 
 def _as_mask(shape: Shape | None, blocked: Iterable[SquareLike]) -> NDArray[np.bool_] | None:
+    check_not_transposed(blocked, "blocked")
     squares = as_squares(shape, blocked, "blocked")
     if squares.ndim != 2:
         raise TypeError(f"blocked must be a collection of squares, not {show(blocked)}")
@@ -94,19 +103,23 @@ class Board(Drawable):
     def from_mask(
         cls, blocked: ArrayLike, *, piece: PieceLike = "knight", wrap: str | None = None
     ) -> Self:
-        """A board from a copy of a 2-D array, whose true or non-zero cells are blocked."""
-        cells = np.asarray(blocked)
+        """A board from a copy of a 2-D array, whose true, non-zero or masked cells are blocked."""
+        given = as_grid(blocked, "blocked")
+        cells = np.asarray(given)
         if cells.ndim != 2:
             raise ValueError(f"blocked must be a 2-D array, not one of shape {cells.shape}")
         shape, leaper = cells.shape if cells.size else _as_shape(cells.shape), as_piece(piece, wrap)
         check_storage(cells.size, *_TOO_LARGE_TO_BLOCK)
         kind = cells.dtype.kind
-        if kind in "SUT" or (kind == "O" and any(type(cell) is str for cell in cells.flat)):
+        if kind in "SUT" or (kind == "O" and any(isinstance(x, str | bytes) for x in cells.flat)):
             raise TypeError("blocked must hold numbers or booleans; for text, use Board.from_text")
         # A boolean view of other bytes may hold any value, and the kernels need 0 or 1.
-        values = cells.view(np.uint8) if kind == "b" else cells
+        mask = copied(cells.view(np.uint8) if kind == "b" else cells, np.bool_)
+        if is_masked(given):
+            for part in parts(mask.shape):
+                mask[part] |= np.ma.getmaskarray(given[part])
         board = object.__new__(cls)
-        board._geometry = Geometry(shape, leaper, copied(values, np.bool_))
+        board._geometry = Geometry(shape, leaper, mask)
         return board
 
     @classmethod
@@ -138,7 +151,7 @@ class Board(Drawable):
     @property
     def blocked(self) -> NDArray[np.bool_]:
         """A read-only array, true where blocked. With no edges, its shape is (0, 0)."""
-        return self._geometry.blocked
+        return frozen(self._geometry.blocked)
 
     def square(self, name: SquareLike) -> Square:
         """The `(row, col)` of a name such as "e2"."""

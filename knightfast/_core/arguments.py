@@ -1,6 +1,8 @@
 """Checks of the plain arguments that several functions share."""
 
 import hashlib
+import math
+import numbers
 import reprlib
 from typing import TypeAlias, TypeGuard
 
@@ -26,6 +28,18 @@ def is_integer(value: object) -> TypeGuard[Integer]:
     return type(value) is int or (
         isinstance(value, _INTEGERS) and not isinstance(value, _NOT_NUMBERS)
     )
+
+
+def as_real(value: object, name: str, expected: str) -> float:
+    """A number as a float, which is infinite if it is too large. `expected` words the error."""
+    if type(value) is float:
+        return value
+    if isinstance(value, _NOT_NUMBERS) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be {expected}, not {show(value)}")
+    try:
+        return float(value)
+    except OverflowError:
+        return -math.inf if value < 0 else math.inf
 
 
 def integer_pair(value: object, name: str, expected: str) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -12,6 +12,7 @@ from .arguments import is_integer, show
 from .stopping import Watch, unlimited
 
 Part: TypeAlias = tuple[slice, ...]
+Cell = TypeVar("Cell", bound=np.generic)
 
 PART_SIZE = 1 << 20  # cells: a few milliseconds of any one operation
 
@@ -41,6 +42,27 @@ def copied(array: NDArray[Any], dtype: DTypeLike, watch: Watch = unlimited) -> N
     for part in parts(array.shape, watch):
         copy[part] = array[part]
     return copy
+
+
+def frozen(array: NDArray[Cell]) -> NDArray[Cell]:
+    """A read-only view for a user to hold. Unlike one with its flag cleared, it stays read-only."""
+    return np.asarray(array.data.toreadonly())
+
+
+def as_grid(given: Any, name: str) -> NDArray[Any]:
+    """A user's array or rows as an array, which keeps any mask."""
+    rows = given if isinstance(given, list | tuple) else [given]
+    try:
+        if any(hasattr(row, "recordmask") for row in rows):  # naming np.ma would import it
+            return np.ma.asarray(given)
+        return np.asarray(given)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of equal length") from None
+
+
+def is_masked(array: object) -> bool:
+    """Whether it is a masked array that hides any cell."""
+    return hasattr(array, "recordmask") and bool(np.ma.is_masked(array))
 
 
 def filled(
@@ -93,6 +115,8 @@ def where(
 
 def as_indices(key: object, size: int, what: str) -> NDArray[np.int64]:
     """A copy of an array or list of integers, counted from the end where negative."""
+    if is_masked(key):
+        raise TypeError("an array of indices must have no masked cell; pass its .compressed()")
     given = np.asarray(key)
     huge = given.dtype == object and all(map(is_integer, given.flat))
     if given.size and given.dtype.kind not in "iu" and not huge:

@@ -1,18 +1,14 @@
 """A board as the kernels for millions of squares take it: a byte a square, and its moves."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 
 from .._kernels.common.links import links
-from .arrays import parts
+from .arrays import Cell, parts
 from .geometry import Geometry
 from .pieces import eight_moves, reach_on
 from .squares import Square, describe
 from .stopping import Watch
-
-Cell = TypeVar("Cell", bound=np.generic)
 
 
 class Padded:

@@ -1,17 +1,18 @@
 """Squares as users give them, checked against a board's shape (None: no edges)."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any, TypeAlias
+from itertools import chain
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MAX_COORDINATE, BoardTooLargeError, check_storage
 from .arguments import Integer, integer_pair, is_integer, show
-from .arrays import Part, copied, where
+from .arrays import Part, copied, is_masked, where
 
 Square: TypeAlias = tuple[int, int]
 Shape: TypeAlias = tuple[int, int]
@@ -20,6 +21,7 @@ SquaresLike: TypeAlias = SquareLike | Iterable[SquareLike] | NDArray[Any]
 
 _NAME = re.compile(r"([a-z]{1,14})([0-9]{1,20})", re.ASCII | re.IGNORECASE)
 _EXPECTED = "(row, col) in integers or a name like 'e2'"
+_BYTES = bytes, bytearray, memoryview
 _MOST_AXES = 32  # NumPy 1 makes no array with more, and NumPy 2 cannot iterate over one
 
 origin = ContextVar("origin", default=0)
@@ -79,10 +81,29 @@ def _parse_name(shape: Shape | None, text: str, name: str) -> Square:
     return shape[0] - int(match[2]), col - 1
 
 
+def check_not_transposed(squares: object, name: str) -> None:
+    """Refuse what `np.where` returns. With two squares, its shape would not give it away."""
+    is_two = isinstance(squares, tuple) and len(squares) == 2
+    if is_two and all(isinstance(x, np.ndarray) and x.ndim == 1 for x in cast(Any, squares)):
+        raise TypeError(
+            f"{name} is a tuple of two arrays, which may be the rows and the columns from "
+            "np.where(mask); pass np.argwhere(mask), or a list of squares. "
+            "Board.from_mask takes the mask itself"
+        )
+
+
+def _bytes_error(name: str) -> TypeError:
+    return TypeError(f"{name} is given in bytes; decode it, to pass a name like 'e2' as a str")
+
+
 def parse_square(shape: Shape | None, square: object, name: str) -> Square:
     """One square, which may be off the board. `name` is the argument's, for messages."""
     if isinstance(square, str):
         return _parse_name(shape, str(square), name)
+    if isinstance(square, _BYTES):
+        raise _bytes_error(name)
+    if type(square) is tuple:
+        check_not_transposed(square, name)
     return integer_pair(square, name, _EXPECTED)
 
 
@@ -111,13 +132,38 @@ def is_one_square(squares: object) -> bool:
         return squares.ndim == 1 and is_one_square(squares[:1].tolist())
     if isinstance(squares, tuple | list):
         return len(squares) > 0 and not isinstance(squares[0], str | tuple | list | np.ndarray)
-    return isinstance(squares, str) or not isinstance(squares, Iterable)
+    return isinstance(squares, (str, *_BYTES)) or not isinstance(squares, Iterable)
 
 
 def item_name(name: str, index: Iterable[Integer]) -> str:
     """`starts[2, 5]`, or plain `starts` where that is a single square."""
     place = ", ".join(map(str, index))
     return f"{name}[{place}]" if place else name
+
+
+def _as_array(squares: Any, name: str) -> NDArray[Any]:
+    """Squares as an array of any type. It refuses what only looks like rows and columns."""
+    if isinstance(squares, _BYTES):
+        raise _bytes_error(name)
+    if hasattr(squares, "__array__"):
+        if is_masked(squares):
+            raise TypeError(f"{name} has masked cells; pass only the squares that you mean")
+        return np.asarray(squares)
+    if isinstance(squares, Iterable) and not isinstance(squares, str | list | tuple):
+        has_order = isinstance(squares, Sequence | Iterator)
+        kind, squares = type(squares).__name__, list(squares)
+        if not has_order and any(map(is_integer, squares)):
+            raise TypeError(
+                f"{name} is a {kind} of integers, which has no order, and so is no row and column; "
+                "pass a tuple (row, col), or a collection of such tuples or of names like 'e2'"
+            )
+    array = np.asarray(squares, object)  # or NumPy would turn booleans among integers into integers
+    items = [squares]
+    for _ in range(array.ndim - 1):
+        items = list(chain.from_iterable(items))
+        if any(issubclass(kind, _BYTES) for kind in set(map(type, items))):
+            raise _bytes_error(name)
+    return array
 
 
 def as_pairs(
@@ -127,12 +173,7 @@ def as_pairs(
     read: Callable[[Shape | None, object, str], Square] = as_square,
 ) -> NDArray[Any]:
     """An array of integers of shape (..., 2). Only a list with names goes through `read`."""
-    if isinstance(squares, Iterable) and not (
-        isinstance(squares, str | list | tuple) or hasattr(squares, "__array__")
-    ):
-        squares = list(squares)
-    # Left to itself, NumPy would turn booleans among integers into integers.
-    array = np.asarray(squares, dtype=None if hasattr(squares, "__array__") else object)
+    array = _as_array(squares, name)
     if array.ndim + (array.dtype == object) > _MOST_AXES:
         raise ValueError(f"{name} must be squares, not lists nested {_MOST_AXES} or more deep")
     check_storage(array.size // 2, f"the array of {name}", "split it into smaller ones")
@@ -140,12 +181,14 @@ def as_pairs(
         return np.empty(array.shape if array.ndim > 1 else (0, 2), np.int64)
     if array.dtype.kind in "OUT":
         samples = {type(item): item for item in array.flat}.values()
-        if any(isinstance(item, str | tuple | list | np.ndarray) for item in samples):
+        if any(isinstance(item, (str, tuple, list, np.ndarray, *_BYTES)) for item in samples):
             found = [read(shape, x, item_name(name, i)) for i, x in np.ndenumerate(array)]
             return np.array(found, object).reshape(*array.shape, 2)
         if not all(map(is_integer, samples)):
             at, item = next(pair for pair in np.ndenumerate(array) if not is_integer(pair[1]))
             raise TypeError(f"{item_name(name, at[:-1])} must hold integers, not {show(item)}")
+    elif array.dtype.kind == "S":
+        raise _bytes_error(name)
     elif array.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
     if array.shape[-1:] != (2,):

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import numbers
 import os
 import threading
 import time
@@ -14,7 +13,7 @@ from itertools import chain, islice
 from operator import length_hint
 from typing import TypeAlias, TypeVar
 
-from .arguments import is_integer, show
+from .arguments import as_real, is_integer, show
 
 Watch: TypeAlias = Callable[[], None]
 """Long work calls a watch every few milliseconds. It stops the work by raising."""
@@ -42,20 +41,16 @@ def unlimited() -> None:
 
 def time_limit(timeout: float | None) -> Watch:
     """A watch that raises `TimeoutError` once `timeout` seconds from now have passed."""
-    if timeout is None:
-        timeout = math.inf
-    elif type(timeout) is not float and (
-        isinstance(timeout, bool) or not isinstance(timeout, numbers.Real)
-    ):
-        raise TypeError(f"timeout must be a number of seconds or None, not {show(timeout)}")
-    if not timeout >= 0:
+    expected = "a number of seconds or None"
+    seconds = math.inf if timeout is None else as_real(timeout, "timeout", expected)
+    if not seconds >= 0:
         raise ValueError(f"timeout must be 0 seconds or more, not {show(timeout)}")
     began = time.monotonic()
 
     def watch() -> None:
-        if time.monotonic() - began >= timeout:
+        if time.monotonic() - began >= seconds:
             raise TimeoutError(
-                f"the search was still undecided after {float(timeout):g} s; "
+                f"the search was still undecided after {seconds:g} s; "
                 "a longer timeout may settle it"
             )
 

@@ -86,7 +86,7 @@ def terrain(path: str, on: Board) -> Terrain:
         raise ValueError("--costs needs a board with edges")
     costs = files.read_costs(path, on.shape)
     with files.blaming(path):
-        return Terrain(np.where(on.blocked, np.inf, costs), piece=on.piece, wrap=on.wrap)
+        return Terrain(np.ma.masked_array(costs, on.blocked), piece=on.piece, wrap=on.wrap)
 
 
 def square_or_input(text: str | None) -> Typed | None:

@@ -1,12 +1,11 @@
 """The options of a picture, checked once."""
 
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from .._core.arguments import Integer, check_choice, is_integer, show
+from .._core.arguments import Integer, as_real, check_choice, is_integer, show
 from .._core.squares import Shape, Square
 
 STYLES = ("board", "line")
@@ -32,11 +31,12 @@ class Look:
             raise TypeError(f"upto must be an integer or None, not {show(self.upto)}")
         if self.upto is not None and self.upto < 0:
             raise ValueError(f"upto must be 0 or more, not {show(self.upto)}")
-        seconds: Any = self.animate
-        if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real)):
-            raise TypeError(f"animate must be a number of seconds, not {show(seconds)}")
-        if seconds is not None and not 1e-3 <= float(seconds) <= 1e6:
-            raise ValueError(f"animate must be from 0.001 to 1e6 seconds, not {show(seconds)}")
+        if self.animate is not None:
+            seconds = as_real(self.animate, "animate", "a number of seconds")
+            if not 1e-3 <= seconds <= 1e6:
+                raise ValueError(
+                    f"animate must be from 0.001 to 1e6 seconds, not {show(self.animate)}"
+                )
         if self.window is not None and not _is_window(self.window):
             raise TypeError(
                 f"window must be a pair of slices, like np.s_[:8, 4:12], not {show(self.window)}"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._core.arguments import Integer, check_choice, check_flag, is_integer, show
 from .._core.arrays import parts
 from .._core.geometry import Geometry
-from .._core.squares import SquareLike, SquaresLike, as_pairs
+from .._core.squares import SquareLike, SquaresLike, as_pairs, check_not_transposed
 from .._core.stopping import is_logging, thread_count
 from .._kernels.paths.formula import at_once
 from ..board import BoardLike, as_board, board_of, geometry_of
@@ -190,6 +190,8 @@ def distances(
     """
     geometry = geometry_of(board)
     threads = thread_count(workers)
+    check_not_transposed(starts, "starts")
+    check_not_transposed(goals, "goals")
     sources, targets = (
         as_pairs(geometry.shape, starts, "starts"),
         as_pairs(geometry.shape, goals, "goals"),

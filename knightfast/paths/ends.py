@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._core.arrays import copied, parts
 from .._core.geometry import Geometry
-from .._core.squares import Square, describe, is_one_square
+from .._core.squares import Square, check_not_transposed, describe, is_one_square
 from ..errors import NoPathError
 
 Ends: TypeAlias = Square | NDArray[np.int64]
@@ -26,6 +26,7 @@ def as_ends(geometry: Geometry, given: Any, name: str) -> Ends:
     kind = type(given)
     if kind is str or (kind is tuple and given and type(given[0]) is int) or is_one_square(given):
         return geometry.free_square(given, name)
+    check_not_transposed(given, name)
     squares = geometry.as_free_squares(given, name).reshape(-1, 2)
     if not len(squares):
         raise ValueError(f"{name} is an empty collection; it needs at least one square")

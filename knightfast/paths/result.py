@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .._core.arguments import Integer, is_integer, show
-from .._core.arrays import as_indices, copied, equal, parts
+from .._core.arrays import as_indices, copied, equal, frozen, parts
 from .._core.squares import Square, parse_square
 from ..board import Board, geometry_of
 from ..formats.grids import names
@@ -30,14 +30,11 @@ class ShortestPath(Saveable):
         explored: NDArray[np.int64] | None = None,
         engine: str | None = None,
     ) -> None:
-        squares.setflags(write=False)
-        if explored is not None:
-            explored.setflags(write=False)
         self._board = board
-        self._squares = squares
+        self._squares = frozen(squares)
         self._expanded = expanded
         self._cost = cost
-        self._explored = explored
+        self._explored = None if explored is None else frozen(explored)
         self._engine = engine
 
     @property

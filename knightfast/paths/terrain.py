@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arrays import equal, parts, where
+from .._core.arrays import as_grid, equal, frozen, parts, where
 from .._core.geometry import Geometry
 from .._core.pieces import PieceLike, as_piece
 from .._core.squares import describe
@@ -21,13 +21,15 @@ TerrainLike: TypeAlias = "Terrain | ArrayLike"
 def _as_costs(given: ArrayLike) -> NDArray[np.float64]:
     if isinstance(given, str):
         raise ValueError("costs must be a 2-D array; np.genfromtxt reads one from a file")
-    try:
-        cells = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
-    except ValueError:
-        raise ValueError("costs must have rows of equal length") from None
+    cells = as_grid(given, "costs")
     if cells.ndim != 2 or cells.size == 0:
         raise ValueError(f"costs must be a 2-D array of numbers, not one of shape {cells.shape}")
-    if cells.dtype.kind not in "biuf":
+    if cells.dtype.kind == "b":
+        raise TypeError(
+            "costs must hold numbers, not booleans; for a mask of walls, pass "
+            "np.where(mask, np.inf, 1), or use shortest_path on Board.from_mask(mask)"
+        )
+    if cells.dtype.kind not in "iuf":
         raise TypeError(f"costs must hold real numbers, not {cells.dtype}")
     check_storage(cells.size, "a terrain", "use a smaller one")
     costs = np.empty(cells.shape)
@@ -75,7 +77,7 @@ class Terrain:
     @property
     def costs(self) -> NDArray[np.float64]:
         """A read-only array."""
-        return self._searches.costs.view()
+        return frozen(self._searches.costs)
 
     @property
     def board(self) -> Board:
@@ -92,7 +94,9 @@ class Terrain:
         return hash((self._board.shape, self._board.piece, zlib.crc32(sample.tobytes())))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(_unpickle, self.costs, self._board.piece, *filter(None, [self._board.wrap]))
+        return reduced(
+            _unpickle, self._searches.costs, self._board.piece, *filter(None, [self._board.wrap])
+        )
 
     def __repr__(self) -> str:
         geometry = self._searches.geometry

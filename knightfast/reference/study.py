@@ -20,6 +20,7 @@ from ..study.arguments import (
     OrderLike,
     as_orders,
     as_seed,
+    as_starts,
     as_weight,
     listed,
     name_or_grid,
@@ -116,7 +117,7 @@ def warnsdorff_lengths(
         name_or_grid(geometry, ties, "ties", TIES),
         as_orders(geometry, orders, "orders"),
     )
-    firsts = geometry.as_free_squares(starts, "starts").reshape(-1, 2).tolist()
+    firsts = as_starts(geometry, starts).tolist()
     lengths = np.empty((len(every), len(firsts)), np.int64)
     for number, (i, j) in enumerate(np.ndindex(lengths.shape)):
         rule = chosen, every[i].tolist(), _draw(word, number)

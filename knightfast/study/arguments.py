@@ -1,7 +1,6 @@
 """The arguments of the two algorithms, checked once for the kernels and for their twins."""
 
 import math
-import numbers
 import os
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
@@ -9,11 +8,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer, check_choice, seed_word, show
-from .._core.arrays import where
+from .._core.arguments import Integer, as_real, check_choice, seed_word, show
+from .._core.arrays import as_grid, is_masked, where
 from .._core.geometry import Geometry
 from .._core.pieces import moves_on, shorter_way
-from .._core.squares import Shape, describe
+from .._core.squares import Shape, check_not_transposed, describe
 from ..errors import check_storage
 
 OrderLike: TypeAlias = Iterable[Iterable[Integer]] | ArrayLike
@@ -37,21 +36,28 @@ def name_or_grid(
     if isinstance(given, str) or given is None:
         check_choice(given, name, names)
         return str(given)
-    try:
-        grid = np.asarray(given)
-    except ValueError:
-        raise ValueError(f"{name} must have rows of equal length") from None
+    grid = as_grid(given, name)
     if grid.dtype.kind not in "biuf":
         raise TypeError(f"{name} must be a name or an array of real numbers, not {show(given)}")
     if grid.shape != shape:
         raise ValueError(f"{name} must have the board's shape {shape}, not {grid.shape}")
+    if is_masked(grid):
+        if (np.ma.getmaskarray(grid) > geometry.blocked).any():
+            raise ValueError(f"{name} masks a free square; pass its .filled(value)")
+        grid = np.ma.filled(grid, 0)
     least = 0 if name == "heuristic" else -math.inf
     for row, col in where(lambda part: ~(grid[part] >= least), shape):
         needs = "0 or more" if least == 0 else "a number"
         raise ValueError(
             f"{name} is {grid[row, col]} on {describe(shape, (row, col))}, but must be {needs}"
         )
-    return grid
+    return np.asarray(grid)
+
+
+def as_starts(geometry: Geometry, starts: object) -> NDArray[np.int64]:
+    """An array (n, 2) of free squares."""
+    check_not_transposed(starts, "starts")
+    return geometry.as_free_squares(starts, "starts").reshape(-1, 2)
 
 
 def listed(given: Any) -> Any:
@@ -92,8 +98,7 @@ def as_seed(seed: "Integer | None") -> int:
 
 
 def as_weight(weight: object) -> float:
-    if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
-        raise TypeError(f"weight must be a number, not {show(weight)}")
-    if not 0 <= weight <= np.finfo(float).max:  # type: ignore[operator]
-        raise ValueError(f"weight must be finite, and 0 or more, not {show(weight)}")
-    return float(weight)
+    number = as_real(weight, "weight", "a number")
+    if not 0 <= number < math.inf:
+        raise ValueError(f"weight must be from 0 to 1e308, not {show(weight)}")
+    return number

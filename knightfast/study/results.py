@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import filled
+from .._core.arrays import filled, frozen
 from .._core.stopping import unlimited
 from .._kernels.tours import numbering
 from ..board import Board, geometry_of
@@ -25,9 +25,9 @@ class _Result(Saveable):
     board: Board
 
     def __post_init__(self) -> None:
-        for value in self._values():
+        for field, value in zip(fields(self), self._values(), strict=True):
             if isinstance(value, np.ndarray):
-                value.setflags(write=False)
+                object.__setattr__(self, field.name, frozen(value))
 
     def _values(self) -> list[Any]:
         return [getattr(self, field.name) for field in fields(self)]
@@ -62,8 +62,7 @@ class Walk(_Result):
         """A read-only array of each square's move number, from 0; -1 where it has not been."""
         grid = filled(shape_of(geometry_of(self.board)), -1)
         numbering.number_squares(self.squares, grid, -1, unlimited)
-        grid.setflags(write=False)
-        return grid
+        return frozen(grid)
 
     def __len__(self) -> int:
         return len(self.squares)

@@ -16,7 +16,16 @@ from .._core.stopping import Watch, run_tasks, thread_count, time_limit, unlimit
 from .._kernels.study import bare_rule
 from ..board import BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
-from .arguments import TIES, OrderLike, as_orders, as_seed, listed, name_or_grid, shape_of
+from .arguments import (
+    TIES,
+    OrderLike,
+    as_orders,
+    as_seed,
+    as_starts,
+    listed,
+    name_or_grid,
+    shape_of,
+)
 from .results import Walk
 
 
@@ -124,7 +133,7 @@ def warnsdorff_lengths(
     """
     geometry, threads, word = geometry_of(board), thread_count(workers), as_seed(seed)
     rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"), unlimited)
-    rows, cols = geometry.as_free_squares(starts, "starts").reshape(-1, 2).T
+    rows, cols = as_starts(geometry, starts).T
     places = rule.origin + rows * rule.stride + cols
     check_storage(len(rule.orders) * len(places), "this table of lengths", "ask for fewer walks")
     lengths = np.empty(len(rule.orders) * len(places), np.int64)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from .._core.arguments import Integer, check_choice, is_integer, seed_word, show
+from .._core.arguments import Integer, as_real, check_choice, is_integer, seed_word, show
 from .._core.squares import SquareLike
 from .._core.stopping import thread_count, time_limit, unlimited
 from ..board import BoardLike, as_board, board_of, geometry_of
@@ -162,15 +160,14 @@ def count_tours(
     (1728, 9862)
     """
     question = ask(geometry_of(board), start, end, closed)
-    if not (is_integer(max_memory) or isinstance(max_memory, float | np.floating)):
-        raise TypeError(f"max_memory must be a number of bytes, not {show(max_memory)}")
-    if not max_memory >= 0:
+    memory = as_real(max_memory, "max_memory", "a number of bytes")
+    if not memory >= 0:
         raise ValueError(f"max_memory must be 0 bytes or more, not {show(max_memory)}")
     if not (limit is None or is_integer(limit)):
         raise TypeError(f"limit must be an integer or None, not {show(limit)}")
     if limit is not None and limit < 0:
         raise ValueError(f"limit must be 0 or more, not {show(limit)}")
-    memory, threads = int(min(max_memory, 2**62)), thread_count(workers)
+    memory, threads = int(min(memory, 2**62)), thread_count(workers)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
     return counting.count(question, None if limit is None else int(limit), threads, memory, watch)

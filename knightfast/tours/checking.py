@@ -1,13 +1,13 @@
 """Checking a tour that came from elsewhere, and naming its first fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arrays import Part, copied, filled, parts, where
+from .._core.arrays import Part, as_grid, copied, filled, parts, where
 from .._core.geometry import Geometry
 from .._core.pieces import Piece, moves_on, reach_on, shorter_way
 from .._core.squares import (
@@ -72,10 +72,7 @@ class Numbers:
     """A grid as it was given, read a part at a time as int32, with -1 for each hole."""
 
     def __init__(self, grid: ArrayLike) -> None:
-        try:
-            self.cells = cells = grid if isinstance(grid, np.ma.MaskedArray) else np.asarray(grid)
-        except ValueError:
-            raise ValueError("grid must have rows of equal length") from None
+        self.cells = cells = as_grid(grid, "grid")
         if cells.ndim != 2 or cells.size == 0:
             raise ValueError(
                 f"grid must be a 2-D array of move numbers, not of shape {cells.shape}"
@@ -230,6 +227,8 @@ def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
     check_tourable(geometry)
     shape = shape_of(geometry)
     check_storage(shape[0] * shape[1], "checking a tour of this board", "check a smaller one")
+    if isinstance(given, Set):
+        raise TypeError("squares is a set, which has no order; pass a list of them, in order")
     pairs = as_pairs(shape, given, "squares", parse_square)
     if pairs.ndim != 2:
         raise ValueError(f"squares must be a sequence of squares, not of shape {pairs.shape}")

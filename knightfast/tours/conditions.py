@@ -1,13 +1,13 @@
 """Conditions as users give them, and the last check that a tour meets them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_choice, is_integer, show
-from .._core.arrays import equal, parts
+from .._core.arrays import as_grid, equal, parts
 from .._core.geometry import Geometry
 from .._core.pieces import moves_on
 from .._core.squares import Square, SquareLike, counted, describe, is_one_square
@@ -32,7 +32,7 @@ def _items(given: object, name: str, expected: str, watch: Watch) -> Iterator[tu
 
 
 def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ...]:
-    if isinstance(given, set | frozenset) or is_one_square(given):
+    if isinstance(given, Set) or is_one_square(given):
         raise TypeError(f"prefix must be a collection of squares in order, not {show(given)}")
     steps: dict[Square, int] = {}
     last, leaps = None, set(moves_on(geometry.piece, geometry.shape))
@@ -77,10 +77,7 @@ def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozen
 
 
 def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[Any, object]]:
-    try:
-        grid = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
-    except ValueError:
-        raise ValueError("clues must have rows of equal length") from None
+    grid = as_grid(given, "clues")
     if grid.shape != geometry.shape:
         raise ValueError(
             f"clues must be a mapping, or an array of the board's shape {geometry.shape}, "

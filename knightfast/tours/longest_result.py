@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import copied, equal, parts
+from .._core.arrays import copied, equal, frozen, parts
 from .._core.stopping import unlimited
 from .._kernels.paths.general import Search
 from ..board import geometry_of
@@ -23,7 +23,7 @@ class LongestTour:
     bound: int  # a proved limit on the length
 
     def __post_init__(self) -> None:
-        self.skipped.setflags(write=False)
+        object.__setattr__(self, "skipped", frozen(self.skipped))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, LongestTour):

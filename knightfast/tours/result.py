@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._core.arguments import Integer, is_integer, show
-from .._core.arrays import as_indices, copied, parts
+from .._core.arrays import as_indices, copied, frozen, parts
 from .._core.pieces import PieceLike, as_piece
 from .._core.squares import Square, SquaresLike, is_one_square
 from .._core.stopping import Watch, run_tasks, thread_count, unlimited
@@ -101,8 +101,7 @@ class Tour(Saveable):
         if self._grid is None:
             if type(self._source) is not Stored:
                 check_storage(self._geometry.free, "the whole grid", _USE_LAZY)
-            self._grid = self._source.grid()
-            self._grid.setflags(write=False)
+            self._grid = frozen(self._source.grid())
         return self._grid
 
     @property
@@ -180,9 +179,7 @@ class Tour(Saveable):
         if isinstance(key, slice):
             numbers = range(size)[key]
             check_storage(len(numbers), "this list of squares", _USE_LAZY)
-            squares = self._source.squares(numbers)
-            squares.setflags(write=False)
-            return squares
+            return frozen(self._source.squares(numbers))
         if not is_integer(key):
             if isinstance(key, np.ndarray | list):
                 return self._squares_at(as_indices(key, size, f"a tour of {size:,} squares"))

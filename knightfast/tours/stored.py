@@ -45,7 +45,6 @@ class Stored:
             squares = filled((self._size, 2), -1)
             numbering.list_squares(self._grid, squares)
             self._squares = squares
-        self._squares.setflags(write=False)
         return self._squares
 
     def square(self, number: int) -> Square:
