@@ -1,6 +1,9 @@
 """Compile the kernels. The package's metadata is in pyproject.toml.
 
 KNIGHTFAST_BOUNDSCHECK=1 builds kernels that check every array index, and assert their invariants.
+
+Each build is made afresh, since a file's date does not show a new Cython or other compiler flags.
+To rebuild quickly, use ccache, which does notice them.
 """
 
 import os
@@ -16,7 +19,7 @@ CHECKED = os.environ.get("KNIGHTFAST_BOUNDSCHECK") == "1"
 # one build for each version serves 3.14 too.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 SHARED = "knightfast._kernels._cython"  # Cython's support code, compiled once for all the kernels
-BUILD = "build/checked" if CHECKED else "build/fast"  # neither reuses the other's objects
+BUILD = "build/checked" if CHECKED else "build/fast"
 
 
 class BuildKernels(build_ext):
@@ -42,15 +45,6 @@ def extension(name: str, source: str) -> Extension:
     return Extension(name, [source], define_macros=macros, py_limited_api=STABLE_ABI)
 
 
-def keep_the_last_build() -> None:
-    """pip installs Cython anew for each build, so its headers look newer than what was built."""
-    built = [*Path(BUILD).rglob("*.c"), *Path(BUILD).rglob("*.so"), *Path(BUILD).rglob("*.pyd")]
-    sources = [Path("setup.py"), *Path("src_pyx").rglob("*")]
-    if built and max(map(os.path.getmtime, sources)) < min(map(os.path.getmtime, built)):
-        for path in sorted(built, key=os.path.getmtime):
-            path.touch()
-
-
 kernels = [
     extension(f"knightfast._kernels.{source.parent.name}.{source.stem}", source.as_posix())
     for source in sorted(Path("src_pyx").glob("*/*.pyx"))
@@ -58,12 +52,12 @@ kernels = [
 if not kernels:
     raise SystemExit("src_pyx/ has no kernels: this source tree is incomplete")
 
-keep_the_last_build()
 setup(
     ext_modules=cythonize(
         [extension(SHARED, "src_pyx/_cython.c"), *kernels],
         shared_utility_qualified_name=SHARED,
         build_dir=BUILD,
+        force=True,
         include_path=["src_pyx"],
         compiler_directives={
             "language_level": 3,
@@ -79,7 +73,7 @@ setup(
     cmdclass={"build_ext": BuildKernels},
     options={
         "build": {"build_base": BUILD},
-        "build_ext": {"parallel": os.cpu_count()},
+        "build_ext": {"parallel": os.cpu_count(), "force": True},
         "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
     },
 )
