@@ -9,6 +9,7 @@ from ._core.stopping import Advance
 from .drawing.look import Look
 from .formats import writing
 from .formats.record import Record
+from .formats.replacing import replacing
 
 SUFFIXES = writing.SUFFIXES + drawing.SUFFIXES
 
@@ -44,11 +45,11 @@ class Saveable(drawing.Drawable):
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Write .txt, .csv, .json or .npy; or .svg, .png, .pdf or .gif, with the options of `svg`.
 
-        An existing file is replaced only when the new one is complete.
+        An existing file is replaced only when the new one is complete. A read-only one is refused.
         """
         for name in options.keys() - Look.__annotations__.keys():
             raise TypeError(f"save has no option {name!r}, only {', '.join(Look.__annotations__)}")
         target, look = Path(path), Look(**options)
         kind = kind_of(target, look)
-        with writing.replacing(target) as file:
+        with replacing(target) as file:
             write(self._record(), kind, look, file, lambda _: None)

@@ -22,6 +22,9 @@ settings.load_profile("quick")
 # A shell starts a job in the background with SIGINT ignored. The tests of Ctrl-C need it heard,
 # here and in the commands that they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Under nohup, those commands would ignore SIGHUP too. A handler is not handed on to them.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 # The commands that the tests start would print other packages' warnings about encodings.
 os.environ["PYTHONWARNINGS"] = "ignore::EncodingWarning"

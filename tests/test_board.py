@@ -124,5 +124,5 @@ def test_the_package_lists_its_names_and_no_others():
 def test_a_terrain_and_a_board_are_not_confused():
     with pytest.raises(TypeError, match="cheapest_path"):
         kf.shortest_path(kf.Terrain(np.ones((4, 4))), "a1", "b3")
-    with pytest.raises(ValueError, match="genfromtxt"):
+    with pytest.raises(ValueError, match="loadtxt"):
         kf.Terrain("map.csv")

@@ -22,6 +22,7 @@ from . import checker
 COMMAND = [sys.executable, "-m", "knightfast"]
 DATA = Path(__file__).parent / "data"
 RING = "0 3 6\n5 * 1\n2 7 4\n"
+INTERRUPTED = -signal.SIGINT if os.name == "posix" else 130
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
@@ -280,6 +281,7 @@ def test_verify_reads_other_programs_grids(run, text):
         ("tour 1000000 --method warnsdorff", None, 2, "limit"),
         ("count 8 --max-memory lots", None, 2, "--max-memory"),
         ("count 8 --closed --timeout 0", None, 3, "undecided"),
+        ("count 14x11", None, 2, "give a --limit, or --timeout inf"),
         ("", None, 2, "COMMAND"),
         ("tour 2000 --seed 1 --timeout 0", None, 3, "undecided"),
     ],
@@ -349,7 +351,9 @@ def test_a_huge_tour_streams_and_ends_quietly(ending):
         process.stdout.close()
         ended = process.wait(), process.stderr.read()
     assert first == kf.tour(10**9).lazy_grid[0, :50].tolist()
-    assert ended == ((0, b"") if ending == "pipe" else (130, b"knightfast: interrupted\n"))
+    assert ended == (
+        (0, b"") if ending == "pipe" else (-signal.SIGINT, b"knightfast: interrupted\n")
+    )
 
 
 @posix_only
@@ -391,7 +395,7 @@ def test_an_internal_error_is_no_proof(run, monkeypatch):
 @pytest.mark.parametrize(
     ("numpy", "status", "words"),
     [
-        ("import signal; signal.raise_signal(signal.SIGINT)", 130, "interrupted"),
+        ("import signal; signal.raise_signal(signal.SIGINT)", INTERRUPTED, "interrupted"),
         ("raise OSError('bad install')", 70, "internal error: OSError: bad install"),
     ],
 )
@@ -422,13 +426,13 @@ def test_other_programs_keep_their_handlers(run):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGINT"])
 def test_a_signal_leaves_no_draft(tmp_path, name):
     with subprocess.Popen([*COMMAND, "tour", "30000", "-o", tmp_path / "t.txt"]) as process:
         while process.poll() is None and not any(x.stat().st_size for x in tmp_path.iterdir()):
             time.sleep(0.01)
         process.send_signal(signal.Signals[name])
-    assert (process.returncode, os.listdir(tmp_path)) == (128 + signal.Signals[name], [])
+    assert (process.returncode, os.listdir(tmp_path)) == (-signal.Signals[name], [])
 
 
 @posix_only

@@ -44,17 +44,6 @@ def test_an_array_that_is_cut_short(run, line):
     assert "t.npy: it is not a NumPy array of numbers, or is cut short" in run(line, status=2)
 
 
-@pytest.mark.parametrize(
-    ("line", "cell"),
-    [("tour 8 --clues k.npy", -1), ("map 8 a1 --costs k.npy", 1), ("map k.npy a1", 0)],
-)
-def test_an_array_that_was_read_can_be_replaced(run, line, cell):
-    np.save("k.npy", np.full((8, 8), cell))
-    run(f"{line} -o other.npy")
-    run(f"{line} -o k.npy")
-    assert (np.load("k.npy") == np.load("other.npy")).all()
-
-
 def test_no_reader_keeps_a_mapping(tmp_path):
     np.save(path := tmp_path / "k.npy", np.ones((8, 8), np.int64))
     held = [read(path, (8, 8)) for read in (files.read_clues, files.read_costs)]

@@ -110,6 +110,6 @@ def test_ctrl_c_leaves_no_child():
         while process.poll() is None and not Path("id").exists():
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
+    assert process.returncode == -signal.SIGINT
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("id").read_text("utf-8")), 0)

@@ -34,10 +34,11 @@ from knightfast.board import geometry_of
 from knightfast.cli.workloads import far_apart, random_board
 from knightfast.paths.search import searches
 from knightfast.paths.terrain import searches_of
-from knightfast.tours import solving
+from knightfast.tours import engines, solving
 from knightfast.tours.construct import pattern
 from knightfast.tours.padded import PaddedQuestion
 from knightfast.tours.question import ask
+from knightfast.tours.reductions import reduced
 from knightfast.tours.route import Route
 from knightfast.tours.search import sat
 
@@ -100,7 +101,7 @@ def interrupt(call):
         lambda: kf.count_tours(8, closed=True, workers=2, timeout=60),
         lambda: kf.count_tours(8, workers=2, max_memory=0, timeout=60),
         lambda: kf.count_tours(60, workers=2, timeout=60),
-        lambda: kf.study.warnsdorff(9, "a2", backtrack=True),
+        lambda: kf.study.warnsdorff((4, 50), (0, 25), backtrack=True),
         lambda: kf.study.warnsdorff_lengths(500, ["a1"] * 9999, workers=2),
         lambda: kf.study.astar(5000, "a1", (0, 4999), heuristic="zero"),
     ],
@@ -112,21 +113,38 @@ def test_ctrl_c_stops_a_tour_search(call):
 def test_ctrl_c_works_through_the_solver_and_after_it(monkeypatch):
     """Left to itself, PySAT would take the signal, raise its own error and leave it blocked."""
     pytest.importorskip("pysat")
-    run, turns = sat._solve, []
+    run, turns = sat._shielded, []
 
-    def signalled(solver):
-        turns.append(solver)
+    def signalled(call):
+        turns.append(call)
         if len(turns) % 4 == 0:
             threading.Timer(0.005, signal.raise_signal, [signal.SIGINT]).start()
-        return run(solver)
+        return run(call)
 
-    monkeypatch.setattr(sat, "_solve", signalled)
+    monkeypatch.setattr(sat, "_shielded", signalled)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             kf.has_tour(UNSOLVED)
         turns.clear()
     with pytest.raises(KeyboardInterrupt):
         signal.raise_signal(signal.SIGINT)
+
+
+def test_the_solvers_encoder_is_kept_off_the_main_thread(monkeypatch):
+    """It takes SIGINT over there, as the solver does."""
+    encoder = pytest.importorskip("pysat.card").CardEnc
+    equals, threads = encoder.equals, set()
+
+    def noted(*arguments, **options):
+        threads.add(threading.current_thread())
+        return equals(*arguments, **options)
+
+    monkeypatch.setattr(encoder, "equals", noted)
+    question = ask(geometry_of(8), None, None, False)
+    solving.search(
+        reduced(question, unlimited), None, unlimited, engines.named(engines.TOURS, "sat")
+    )
+    assert threads and threading.main_thread() not in threads
 
 
 def test_a_count_that_times_out_keeps_no_memory():

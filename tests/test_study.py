@@ -71,7 +71,29 @@ def test_the_steps_back_are_counted_alike(ties):
     ]
     assert walks[0] == walks[1] and any(walk.backtracks for walk in walks[0])
     with pytest.raises(TimeoutError):
-        study.warnsdorff(9, "a2", ties=ties, backtrack=True, timeout=0.01)
+        study.warnsdorff((4, 50), (0, 25), ties=ties, seed=1, backtrack=True, timeout=0.01)
+
+
+@pytest.mark.parametrize("solve", [study.warnsdorff, twin.warnsdorff])
+@pytest.mark.parametrize(
+    ("board", "words"),
+    [
+        (9, "colours"),
+        (kf.Board(9, piece="horse"), "colours"),
+        (kf.Board(10, blocked=["a1", "c1"]), "colours"),
+        (kf.Board(20, piece="camel"), "pieces"),
+    ],
+)
+def test_backtracking_asks_the_proofs_first(solve, board, words):
+    with pytest.raises(kf.NoTourError, match=words):
+        solve(board, (0, 1), backtrack=True)
+
+
+def test_backtracking_looks_at_each_square_first():
+    with pytest.raises(kf.NoTourError, match="a1"):
+        study.warnsdorff(kf.Board(20, blocked=["b3", "c2", "j10", "k11"]), "e5", backtrack=True)
+    with pytest.raises(kf.NoTourError, match="colours"):
+        study.warnsdorff(kf.Board(10, blocked=["a1", "c1"], wrap="both"), "e5", backtrack=True)
 
 
 @given(boards(9, PIECES), st.data())
@@ -187,7 +209,7 @@ def test_the_commands(run):
     assert (np.loadtxt("w.csv", delimiter=",") == study.warnsdorff(7, "a2").grid).all()
     run("walk 5 --backtrack --ties random --seed 1 -o w.txt", note="25 of 25")
     assert len(kf.read_tour(Path("w.txt"))) == 25
-    assert "no tour" in run("walk 4 --backtrack", status=1)
+    assert "no knight's tour" in run("walk 4 --backtrack", status=1)
     traced = run("path 8 a1 h8 --heuristic euclidean --trace --format json", note="explored")
     expected = kf.shortest_path(8, "a1", "h8", heuristic="euclidean", trace=True)
     assert json.loads(traced)["explored"] == expected.explored.tolist()

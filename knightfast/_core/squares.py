@@ -22,6 +22,7 @@ SquaresLike: TypeAlias = SquareLike | Iterable[SquareLike] | NDArray[Any]
 _NAME = re.compile(r"([a-z]{1,14})([0-9]{1,20})", re.ASCII | re.IGNORECASE)
 _EXPECTED = "(row, col) in integers or a name like 'e2'"
 _BYTES = bytes, bytearray, memoryview
+_WHOLE_SQUARES = str, tuple, list, np.ndarray, *_BYTES  # and not just a row or a column
 _MOST_AXES = 32  # NumPy 1 makes no array with more, and NumPy 2 cannot iterate over one
 
 origin = ContextVar("origin", default=0)
@@ -131,7 +132,7 @@ def is_one_square(squares: object) -> bool:
     if isinstance(squares, np.ndarray):
         return squares.ndim == 1 and is_one_square(squares[:1].tolist())
     if isinstance(squares, tuple | list):
-        return len(squares) > 0 and not isinstance(squares[0], str | tuple | list | np.ndarray)
+        return len(squares) > 0 and not isinstance(squares[0], _WHOLE_SQUARES)
     return isinstance(squares, (str, *_BYTES)) or not isinstance(squares, Iterable)
 
 
@@ -181,7 +182,7 @@ def as_pairs(
         return np.empty(array.shape if array.ndim > 1 else (0, 2), np.int64)
     if array.dtype.kind in "OUT":
         samples = {type(item): item for item in array.flat}.values()
-        if any(isinstance(item, (str, tuple, list, np.ndarray, *_BYTES)) for item in samples):
+        if any(isinstance(item, _WHOLE_SQUARES) for item in samples):
             found = [read(shape, x, item_name(name, i)) for i, x in np.ndenumerate(array)]
             return np.array(found, object).reshape(*array.shape, 2)
         if not all(map(is_integer, samples)):

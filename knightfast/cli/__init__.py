@@ -8,20 +8,24 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from ..errors import InvalidTourError, NoPathError, NoTourError
 from .status import Status, complain, complain_of_fault
 
 
-def _unwind(number: int, _: object) -> None:
-    """Unwinding the stack removes a half-written file."""
-    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+def _die_of(number: int) -> NoReturn:
+    """A shell stops its loop only if the command died of the signal, and did not just exit."""
+    if sys.platform != "win32":
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    os._exit(128 + number)  # on Windows; and for process 1, which no signal kills
 
 
-def _exit_at_once(*_: object) -> None:
+def _die_at_once(number: int, _: object) -> None:
     """An exception could come out of an extension's import as an ImportError."""
-    os._exit(complain(Status.INTERRUPTED, "interrupted"))
+    complain(Status.INTERRUPTED, "interrupted")
+    _die_of(number)
 
 
 @contextmanager
@@ -65,14 +69,21 @@ def _is_closed_pipe(error: OSError) -> bool:
     return on_windows or isinstance(error, BrokenPipeError)
 
 
-def _status_of(argv: Sequence[str] | None) -> Status:
+def _status_of(argv: Sequence[str] | None, heard: list[int]) -> Status:
+    """The exit status. A signal that ended the command is added to `heard`."""
+
+    def unwind(number: int, _: object) -> None:
+        """Unwinding the stack removes a half-written file."""
+        heard.append(number)
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
     try:
-        with _handling(_exit_at_once, "SIGINT"):
+        with _handling(_die_at_once, "SIGINT"):
             import_module(".._api", __name__)
     except Exception as error:
         return complain_of_fault(error)
     try:
-        with _handling(_unwind, "SIGINT", "SIGTERM", "SIGHUP"):
+        with _handling(unwind, "SIGINT", "SIGTERM", "SIGHUP"):
             return _run(argv)
     except (NoPathError, NoTourError, InvalidTourError) as error:
         return complain(Status.NONE, error)
@@ -94,8 +105,13 @@ def _status_of(argv: Sequence[str] | None) -> Status:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    status = _status_of(argv)
-    if sys.stderr is not None:
-        with suppress(OSError):
-            _flush(sys.stderr)
-    return int(status)
+    """The exit status of a command. If that is the process's own, a signal ends the process."""
+    heard: list[int] = []
+    try:
+        return int(_status_of(argv, heard))
+    finally:
+        if sys.stderr is not None:
+            with suppress(OSError):
+                _flush(sys.stderr)
+        if heard and argv is None:
+            _die_of(heard[0])

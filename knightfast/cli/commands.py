@@ -15,9 +15,11 @@ from .._core.stopping import unlimited
 from ..board import geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
+from ..errors import BoardTooLargeError
 from ..formats import writing
 from ..formats.grids import names, spelt
 from ..formats.record import Record
+from ..formats.replacing import check_is_no_input, replacing
 from ..study.arguments import shape_of
 from ..tours.longest_result import reach_of
 from . import given, progress
@@ -57,7 +59,8 @@ def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
     kind = saving.kind_of(target, look)
     if arguments.format is not None and FORMATS[arguments.format] != kind:
         raise ValueError(f"--format {arguments.format} disagrees with the suffix of {target}")
-    with writing.replacing(target) as file:
+    check_is_no_input(arguments.output, given.inputs(arguments))
+    with replacing(target) as file:
         record = solve()
         with progress.of_writing(_numbers_in(record, kind)) as bar:
             saving.write(record, kind, replace(look, first=counted(0)), file, bar.update)
@@ -142,6 +145,12 @@ def walk(arguments: Namespace) -> None:
     _output(arguments, solve)
 
 
+def _with_flags(message: object) -> str:
+    """A count's message, in the command's own words."""
+    text = str(message).replace("max_memory", "--max-memory").replace("a limit", "a --limit")
+    return text.replace("timeout=math.inf", "--timeout inf")
+
+
 def count(arguments: Namespace) -> None:
     board = given.board(arguments)
     limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
@@ -150,6 +159,9 @@ def count(arguments: Namespace) -> None:
         progress.of_counting(),
         warnings.catch_warnings(action="always"),
     ):
-        warnings.showwarning = lambda message, *_, **__: _note(message)
-        total = tours.count_tours(board, **options, **limits)
+        warnings.showwarning = lambda message, *_, **__: _note(_with_flags(message))
+        try:
+            total = tours.count_tours(board, **options, **limits)
+        except BoardTooLargeError as error:
+            raise BoardTooLargeError(_with_flags(error)) from None
     print(Decimal(total))  # Python refuses to print an int of thousands of digits

@@ -67,6 +67,13 @@ def _load(solver: str, work: str) -> Callable[..., object]:
     return function
 
 
+def _files_of(solver: str) -> list[str]:
+    """The file of a solver that has been loaded, if it has one."""
+    source = solver.rpartition(":")[0]
+    file = source if source.lower().endswith(".py") else vars(sys.modules[source]).get("__file__")
+    return [file] if file else []
+
+
 def _check_tour(answer: Any, side: int) -> None:
     cells = np.asarray(answer)
     if cells.shape == (side, side) and cells.dtype.kind in "iuf":
@@ -103,7 +110,7 @@ def _in_hand(answer: object) -> object:
 def _enter(solver: str, work: str, size: int | None, say: Callable[..., None]) -> None:
     solve = _load(solver, work)
     if size is None:
-        return say(verdict="loaded")
+        return say(verdict="loaded", files=_files_of(solver))
     question = path_question(size) if work == "path" else None
     arguments = (question[0].blocked.copy(), *question[1:]) if question else (size,)
     say(ready=True)

@@ -68,6 +68,17 @@ def board(arguments: Namespace) -> Board:
     return marked_board(arguments)[0]
 
 
+def inputs(arguments: Namespace) -> list[str]:
+    """The files that a command reads, with "-" for standard input."""
+    options = vars(arguments)
+    names = [options[name] for name in ("costs", "clues") if options.get(name) is not None]
+    if not _SIZE.fullmatch(arguments.board):
+        names.append(arguments.board)
+    if "-" in (options.get("start"), options.get("end")):
+        names.append("-")
+    return names
+
+
 def ends(typed: list[str | None], drawn: Diagram | None) -> list[Any]:
     """The start, and the goal if two are wanted. The board's marks stand for those left out."""
     marks: list[Any] = [drawn.starts, drawn.goals] if drawn else [(), ()]

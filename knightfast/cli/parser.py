@@ -63,7 +63,12 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
         "--animate", type=float, metavar="S", help="an .svg or .gif draws itself in so many seconds"
     )
     add = count.add_argument
-    add("--timeout", type=float, metavar="S", help="default: none")
+    add(
+        "--timeout",
+        type=float,
+        metavar="S",
+        help="default: none, but a count of over an hour is refused; inf insists",
+    )
     add("--workers", type=int, default=1, metavar="N", help="threads; -1 is one a core")
     add("--limit", type=int, metavar="N", help="stop there; 2 tests that a puzzle is unique")
     add(

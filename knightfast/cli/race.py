@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 from .._core.stopping import time_limit
 from ..drawing import plotter
 from ..errors import check_storage
-from ..formats import writing
+from ..formats.replacing import check_is_no_input, replacing
 from ..formats.sheets import csv_line
 
 _SIZES, _TIMEOUT = [8, 50, 200], 10.0
@@ -102,12 +102,14 @@ def run(arguments: Namespace, versions: dict[str, str]) -> None:
             if kind not in (".csv", *_CHARTS):
                 raise ValueError(f"{target}: the suffix must be one of .csv, {', '.join(_CHARTS)}")
             plot = plotter() if kind in _CHARTS else None
-            file = files.enter_context(writing.replacing(target))
+            file = files.enter_context(replacing(target))
         for solver in solvers:
             if ":" not in solver:
                 raise ValueError(f"--against {solver}: expected FILE.py:NAME or MODULE:NAME")
             if (loaded := _outcome(solver, work, None, timeout))["verdict"] != "loaded":
                 raise ValueError(f"--against {solver}: it cannot be loaded: {loaded['reason']}")
+            if arguments.output is not None:
+                check_is_no_input(arguments.output, loaded["files"])
         rows, width = [], max(map(len, _OURS + solvers))
         if not arguments.json:
             print(f"{'solver':<{width}}{'size':>7}{'time':>16}  verdict")

@@ -1,14 +1,7 @@
-"""Results as text, CSV, JSON and NumPy files, which replace a file only when they are complete.
-
-docs/files.md has the formats.
-"""
+"""Results as text, CSV, JSON and NumPy files. docs/files.md has the formats."""
 
 import json
-import os
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -138,29 +131,3 @@ def write(record: Record, kind: str, file: IO[bytes], advance: Advance) -> None:
         _write_npy(record, file, advance)
     else:
         file.writelines(text.encode() for text in as_text(record, kind, advance))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is complete.
-
-    What is no regular file, such as a FIFO or a device, is written to as it is.
-    """
-    if path.exists() and not path.is_file():
-        with path.open("wb") as file:
-            yield file
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".knightfast-{os.urandom(6).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            yield file
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        if error.errno is not None:
-            error.filename = str(path)  # the user has never heard of the draft
-        raise
-    finally:
-        draft.unlink(missing_ok=True)

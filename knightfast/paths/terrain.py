@@ -20,7 +20,7 @@ TerrainLike: TypeAlias = "Terrain | ArrayLike"
 
 def _as_costs(given: ArrayLike) -> NDArray[np.float64]:
     if isinstance(given, str):
-        raise ValueError("costs must be a 2-D array; np.genfromtxt reads one from a file")
+        raise ValueError("costs must be a 2-D array; np.loadtxt reads one from a file")
     cells = as_grid(given, "costs")
     if cells.ndim != 2 or cells.size == 0:
         raise ValueError(f"costs must be a 2-D array of numbers, not one of shape {cells.shape}")

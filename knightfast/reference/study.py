@@ -19,6 +19,7 @@ from ..study.arguments import (
     TIES,
     OrderLike,
     as_orders,
+    as_question,
     as_seed,
     as_starts,
     as_weight,
@@ -29,6 +30,7 @@ from ..study.arguments import (
 from ..study.results import Search, Walk
 from .astar import lower_bound
 from .moves import gaps, moves_of, neighbours
+from .proofs import reason_against
 
 
 def _draw(seed: int, number: int) -> int:
@@ -97,6 +99,8 @@ def warnsdorff(
     (moves,) = as_orders(geometry, None if order is None else [listed(order)], "order").tolist()
     rule = name_or_grid(geometry, ties, "ties", TIES), moves, _draw(as_seed(seed), 0)
     first = geometry.free_square(start, "start")
+    if backtrack and (reason := reason_against(as_question(geometry, first))):
+        raise NoTourError(f"there is no tour: {reason}")
     visited, steps_back = _walk(geometry, first, *rule, backtrack, time_limit(timeout))
     if not visited:
         raise NoTourError("there is no tour: backtracking has tried every possibility")

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from .._core.arguments import Integer, as_real, check_choice, seed_word, show
 from .._core.arrays import as_grid, is_masked, where
 from .._core.geometry import Geometry
-from .._core.pieces import moves_on, shorter_way
-from .._core.squares import Shape, check_not_transposed, describe
+from .._core.pieces import KNIGHT, moves_on, shorter_way
+from .._core.squares import Shape, Square, check_not_transposed, describe
 from ..errors import check_storage
+from ..tours.question import Question
 
 OrderLike: TypeAlias = Iterable[Iterable[Integer]] | ArrayLike
 
@@ -58,6 +59,13 @@ def as_starts(geometry: Geometry, starts: object) -> NDArray[np.int64]:
     """An array (n, 2) of free squares."""
     check_not_transposed(starts, "starts")
     return geometry.as_free_squares(starts, "starts").reshape(-1, 2)
+
+
+def as_question(geometry: Geometry, start: Square) -> Question:
+    """What a walk that backtracks is asking. The horse has no tour where the knight has none."""
+    if geometry.piece.lame:
+        geometry = Geometry(geometry.shape, KNIGHT, geometry.mask)
+    return Question(geometry, start, None, False)
 
 
 def listed(given: Any) -> Any:

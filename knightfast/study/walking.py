@@ -16,10 +16,12 @@ from .._core.stopping import Watch, run_tasks, thread_count, time_limit, unlimit
 from .._kernels.study import bare_rule
 from ..board import BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
+from ..tours import solving
 from .arguments import (
     TIES,
     OrderLike,
     as_orders,
+    as_question,
     as_seed,
     as_starts,
     listed,
@@ -104,6 +106,8 @@ def warnsdorff(
     check_flag(backtrack, "backtrack")
     orders = as_orders(geometry, None if order is None else [listed(order)], "order")
     rule = _Rule(geometry, ties, orders, watch)
+    if backtrack:
+        solving.check_possible(as_question(geometry, first), watch)
     walker, place = rule.walker(watch), rule.origin + first[0] * rule.stride + first[1]
     places, exits = walker.walk(place, as_seed(seed), backtrack)
     if not len(places):

@@ -154,7 +154,9 @@ def count_tours(
     """How many tours `all_tours` yields, exactly; or `limit`, if that is fewer.
 
     The time and memory grow exponentially with the board's width. Where its tables would pass
-    `max_memory` bytes, it warns with the estimate and backtracks, which takes far longer.
+    `max_memory` bytes, it warns with the estimate and backtracks, which takes far longer. With no
+    `timeout` and no `limit`, it raises `BoardTooLargeError` if it would take over an hour by its
+    own estimate; `timeout=math.inf` insists.
 
     >>> count_tours(5), count_tours(6, closed=True)
     (1728, 9862)
@@ -170,4 +172,5 @@ def count_tours(
     memory, threads = int(min(memory, 2**62)), thread_count(workers)
     watch = time_limit(timeout)
     question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return counting.count(question, None if limit is None else int(limit), threads, memory, watch)
+    most, must_end = None if limit is None else int(limit), limit is timeout is None
+    return counting.count(question, most, threads, memory, must_end, watch)

@@ -6,7 +6,7 @@ count their own, and Python has a named price. No turn depends on the clock, so 
 
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, suppress
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from .._core.stopping import Advance, Watch, progress
 from .construct import Constructed
@@ -21,6 +21,8 @@ Source: TypeAlias = Constructed | Stored
 Turns: TypeAlias = Generator[int, None, Answer | None]
 """An engine that can pause. It yields the operations that it has just done, about a `Job.turn`
 at a time, and returns its answer, or None if it gives up."""
+
+AN_HOUR = 7 * 10**11  # operations, at 5 nanoseconds each
 
 _LEAST_SLICE, _SLICE_A_SQUARE = 1 << 12, 128  # enough to merge the loops of most boards
 
@@ -82,6 +84,17 @@ class Job:
         return self._graph
 
 
+class Need(NamedTuple):
+    """The memory that a sweep would need."""
+
+    size: float  # bytes
+    is_least: bool = False  # whether it may be far more
+    would_do: bool = False  # whether, with that, a large machine could finish it within an hour
+
+    def __str__(self) -> str:
+        return f"{'over' if self.is_least else 'about'} {self.size:.3g} bytes"
+
+
 class CountJob(Job):
     """Its engines count cycles: a tour and its reverse are one."""
 
@@ -90,7 +103,8 @@ class CountJob(Job):
         self.limit: int | None = None  # an engine may stop there
         self.known: Source | None = None  # one tour
         self.threads, self.max_memory, self.tours_a_cycle = 1, 0, 1
-        self.too_large = ""  # what the sweep would need, once it has given up for that
+        self.must_end = False  # whether nothing but a refusal would stop it
+        self.too_large: Need | None = None  # once the sweep has given up
         self.bars = ExitStack()  # of progress, which last as long as the count
         self._advance: Advance | None = None
         self._shown = 0

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from .._core.links import check_general
+from .._core.squares import Square
 from .._core.stopping import unlimited
 from ..errors import BoardTooLargeError
 from . import engines, solving
@@ -20,16 +21,10 @@ _BATCH = 256  # tours under conditions that are found in any order, and then sor
 _BATCH_SLICES = 32  # that may be spent on those
 
 
-def _onward(question: Question) -> Iterator[Question]:
-    """The question with one more square given, in each way, in lexicographic order."""
+def _openings(question: Question) -> Iterator[Question]:
+    """The question with a start, in each way, in lexicographic order."""
     geometry, conditions = question.geometry, question.conditions
-    prefix = conditions.prefix or ((question.start,) if question.start else ())
-    if prefix:
-        behind = set(prefix)
-        for square in geometry.neighbours(prefix[-1]):
-            if square not in behind:
-                yield question._replace(conditions=conditions._replace(prefix=(*prefix, square)))
-    elif question.closed and not (question.end or conditions.clues):  # each loop once
+    if question.closed and not (question.end or conditions.clues):  # each loop once
         start = next(geometry.free_squares(unlimited))
         for second in geometry.neighbours(start):
             yield question._replace(conditions=conditions._replace(prefix=(start, second)))
@@ -64,18 +59,27 @@ def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source,
 
 
 def _every(asked: Question) -> Iterator[tuple[Source, str]]:
-    untried = [iter([asked])]
-    while untried:
-        question = next(untried[-1], None)
-        if question is None:
-            untried.pop()
-            continue
+    """A walk down the tree of prefixes. It holds one prefix, so its memory is linear."""
+    prefix = asked.conditions.prefix
+    untried: list[tuple[int, Square]] = []  # a length of `prefix`, and a square to follow it
+    while True:
         with suppress(RefutedError):
-            question = merged(question, unlimited)
+            conditions = asked.conditions._replace(prefix=prefix)
+            question = merged(asked._replace(conditions=conditions), unlimited)
             tours = _all_at_once(question, reduced(question, unlimited))
-            if tours is None:
-                untried.append(_onward(question))
-            yield from tours or ()
+            if tours is not None:
+                yield from tours
+            elif question.start is None:
+                for opening in _openings(question):
+                    yield from _every(opening)
+            else:
+                prefix = question.conditions.prefix or (question.start,)
+                onward = set(asked.geometry.neighbours(prefix[-1])).difference(prefix)
+                untried += [(len(prefix), square) for square in sorted(onward, reverse=True)]
+        if not untried:
+            return
+        length, square = untried.pop()
+        prefix = (*prefix[:length], square)
 
 
 def every(asked: Question) -> Iterator[tuple[Source, str]]:

@@ -12,8 +12,8 @@ from .engines import Engine
 from .job import Job, Source, Turns, finish, within
 from .question import Conditions, Question, RefutedError, no_tour
 from .reductions import Reduced, reduced
+from .search import inspection, sat
 from .search import longest as longest_search
-from .search import sat
 
 _UNTIMED = 24  # squares: 3x4, 3x7 and 3x8 are as sure as the construction, though too small for it
 _FULL_TOUR_SLICES = 128  # that are spent on a full tour, before the longest is looked for
@@ -72,6 +72,16 @@ def solve(asked: Question, method: str, seed: int | None, watch: Watch) -> tuple
     except RefutedError as reason:
         raise no_tour(asked, reason) from None
     return restored(asked, simpler, found, watch), engine
+
+
+def check_possible(question: Question, watch: Watch) -> None:
+    """Raise `NoTourError` if that can be proved without a search."""
+    try:
+        job = new_job(question, None, watch)
+        if job.size > 1:
+            inspection.inspect(job)
+    except RefutedError as reason:
+        raise no_tour(question, reason) from None
 
 
 def exists(asked: Question, watch: Watch) -> bool:

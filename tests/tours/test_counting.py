@@ -1,6 +1,7 @@
 """The frontier sweep, as it counts and as it decides narrow boards."""
 
 import math
+import random
 import tracemalloc
 
 import numpy as np
@@ -9,7 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.tours.count import frontier
+from knightfast._core.stopping import unlimited
+from knightfast.board import geometry_of
+from knightfast.tours import solving
+from knightfast.tours.count import estimate, frontier
+from knightfast.tours.job import CountJob, finish
+from knightfast.tours.question import ask
 
 from .. import known
 from ..strategies import free_squares, rectangle_id, sweep
@@ -165,3 +171,50 @@ def test_long_strips_with_holes(answer):
 
 def test_a_sweep_that_is_too_wide_gives_up():
     assert not check_engines(12, True, ["strip"], budget=2**62)
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        ((14, 11), {}),
+        (30000, {}),
+        (kf.Board(6, wrap="both"), {}),
+        (300, {"closed": True, "symmetry": "half-turn"}),
+        pytest.param(10, {"closed": True}, marks=pytest.mark.slow),
+        pytest.param(12, {"closed": True, "symmetry": "half-turn"}, marks=pytest.mark.slow),
+        pytest.param(8, {"clues": {"d4": 20}}, marks=pytest.mark.slow),
+        pytest.param((6, 30000), {}, marks=pytest.mark.slow),
+        pytest.param(kf.Board(300, piece=(0, 1)), {}, marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_a_count_of_years_is_refused(board, options):
+    with pytest.raises(kf.BoardTooLargeError, match=r"at least .* limit, or timeout=math\.inf"):
+        kf.count_tours(board, **options)
+
+
+def test_the_ways_out_of_a_refusal():
+    assert kf.count_tours((14, 11), limit=5) == 5
+    with pytest.raises(RuntimeWarning, match="backtracking instead"):  # and so it goes on
+        kf.count_tours(1000, timeout=math.inf, max_memory=0)
+    with pytest.warns(RuntimeWarning):
+        with pytest.raises(kf.BoardTooLargeError, match="raise max_memory"):
+            kf.count_tours((7, 12), closed=True, max_memory=10**5)
+        with pytest.raises(kf.BoardTooLargeError) as refusal:
+            kf.count_tours(20, max_memory=10**5)
+        assert "max_memory" not in str(refusal.value)
+        assert kf.count_tours((5, 8), closed=True, max_memory=0) == 44202
+
+
+@pytest.mark.slow
+def test_a_count_of_seconds_is_not_refused():
+    with pytest.warns(RuntimeWarning):
+        assert kf.count_tours((6, 8), closed=True, max_memory=0) == 55488142
+
+
+def test_the_estimates_are_not_too_high():
+    job = CountJob(solving.new_job(ask(geometry_of(6), None, None, True), None, unlimited))
+    tour, draw = finish(job.attempt(job.question, 1000, None)), random.Random(1)
+    probes = [finish(estimate.by_probe(job, tour, math.inf, draw)) for _ in range(40)]
+    assert 9862 / 10 < sum(sorted(probes)[:-1]) / len(probes) < 9862 * 3
+    assert 1 <= estimate.by_reversals(job, tour) <= 9862

@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import islice
 
 import pytest
@@ -60,3 +61,13 @@ def test_a_listing_past_the_limit_is_refused_unless_it_is_empty():
     with pytest.raises(kf.BoardTooLargeError, match="100,000,000"):
         kf.all_tours(10001)
     assert list(kf.all_tours(10001, closed=True)) == []
+
+
+def test_listing_takes_memory_in_proportion_to_the_area():
+    tracemalloc.start()
+    try:
+        next(kf.all_tours(20))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2500 * 20**2

@@ -14,6 +14,7 @@ from ..question import Question, RefutedError
 
 _WORD, _MOST_MOVES = 64, 15
 QUICK = 40  # squares. With more, backtracking can wander for long where there is no tour.
+A_CYCLE = 10  # the fewest operations in which it counts one more
 _THREADED_TURN = 1 << 22  # operations, beside which starting a thread costs little
 
 

@@ -13,16 +13,18 @@ from numpy.typing import NDArray
 from ..._core.stopping import Advance, Watch, progress, run_tasks
 from ..._kernels.graphs.frontier import Sweep
 from ..._kernels.graphs.order import Order
-from ..job import CountJob, Turns
-from ..question import RefutedError
+from ..job import AN_HOUR, CountJob, Need, Turns
+from ..question import RefutedError, shape_of
 from ..route import MOST_SQUARES, Half, Route, Steps
 from ..search import exact, inspection
 
 Result = TypeVar("Result")
 
-_MOST_PAIRS = 10
+_MOST_PAIRS, _MOST_WIDTH = 10, 32
 _BYTES = 1.0  # for each counter that the order expects, of which about one in 8 survives pruning
-_DOUBT = 10  # a sweep is planned unless that estimate is this many times too large
+_DOUBT = 2.5  # the true need has been from 0.4 to 5 times that estimate
+_STEPS_A_LIMB = 160  # a counter grows by about a fifth of a bit a step, or more
+_LARGE_MACHINE = 2**40  # bytes
 _SHARED = 1 << 21  # limbs in a step that is worth sharing between threads
 _JOIN_STEPS = 12  # about what the join costs
 _EXPECTED, _COUNTED = 32, 4  # counters to an operation: as the order expects them, and in fact
@@ -33,17 +35,18 @@ SHARE = 256  # of each round's budget, where the exact search has 1
 
 
 class _TooLargeError(Exception):
-    """The tables would pass the limit."""
+    """The tables would pass the limit, or the work would. It holds the bytes that they need."""
 
-    def __init__(self, estimate: float, at_least: bool = False) -> None:
-        super().__init__(f"{'over' if at_least else 'about'} {estimate:.3g} bytes")
+    def __init__(self, estimate: float, at_least: bool = False, is_slow: bool = False) -> None:
+        would_do = not (at_least or is_slow) and estimate <= _LARGE_MACHINE
+        self.need = Need(estimate, at_least, would_do)
 
 
 class _Plan:
     """The best order found for a route, of the whole board or of half."""
 
-    def __init__(self, route: Route, max_memory: int) -> None:
-        self.route, self.max_memory = route, max_memory
+    def __init__(self, route: Route, max_memory: int, most_work: float) -> None:
+        self.route, self.max_memory, self.most_work = route, max_memory, most_work
         options: list[tuple[Order, Half | None]] = []
         for axis in 0, 1:
             halved = [(route.order(axis, half), half) for half in route.halves(axis)]
@@ -52,8 +55,9 @@ class _Plan:
         options = [x for x, work in zip(options, works, strict=True) if work <= 2 * min(works)]
         self.order, self.half = min(options, key=lambda option: option[0].estimate())
         self.work, counters = self.order.estimate()
-        if _BYTES * counters > 100 * _DOUBT * max_memory:  # no annealing gains a hundredfold
-            raise _TooLargeError(_BYTES * counters, self.work == np.inf)
+        if _BYTES * counters > 1000 * max_memory:  # no annealing gains a hundredfold
+            is_slow = self.work / _EXPECTED > most_work
+            raise _TooLargeError(_BYTES * counters, self.work == np.inf, is_slow)
         self.options = options
 
     def _anneal(self) -> Steps:
@@ -65,9 +69,13 @@ class _Plan:
         if steps and self.half and steps.reaches_every_vertex:
             self.options = [(self.route.order(axis), None) for axis in (0, 1)]
             return self._anneal()  # a whole loop could lie in one half, which the join would miss
-        estimate = _BYTES * self.order.estimate()[1]
-        if steps is None or estimate > _DOUBT * self.max_memory:
-            raise _TooLargeError(estimate, steps is None)
+        work, counters = self.order.estimate()
+        if steps is None:
+            raise _TooLargeError(_BYTES * counters, at_least=True)
+        limbs = 1 + len(steps.words) // _STEPS_A_LIMB
+        estimate, work = _BYTES * counters * limbs, work / _EXPECTED * (1 + limbs) / 2
+        if estimate > _DOUBT * self.max_memory or work > _DOUBT * self.most_work:
+            raise _TooLargeError(estimate, is_slow=work > self.most_work)
         return steps
 
     def count(self, threads: int, bars: ExitStack, watch: Watch) -> Turns[int]:
@@ -88,8 +96,11 @@ class _Plan:
             if (needed := beside + 8 * counter_limbs) > self.max_memory:
                 raise _TooLargeError(needed)
 
-        # A counter grows by about a fifth of a bit a step, or more.
-        check((most_to_come * (1 + np.arange(len(sizes)) // 160)).max())
+        least_limbs = 1.0 + np.arange(len(sizes)) // _STEPS_A_LIMB
+        most_limbs = (most_to_come * least_limbs).max()
+        if (sizes * least_limbs).sum() / _COUNTED > self.most_work:
+            raise _TooLargeError(beside + 8 * most_limbs, is_slow=True)
+        check(most_limbs)
         sweep.begin()
         whole = sizes[1:].sum() + (half is not None) * _JOIN_STEPS * sizes[-1]
         advance = bars.enter_context(progress.get()(" counters", int(whole)))
@@ -115,11 +126,14 @@ def count(job: CountJob) -> Turns[int]:
     if job.limit is not None and job.limit <= _FEW_TOURS:
         yield 8 * SHARE * to_the_limit
     try:
-        if job.size > MOST_SQUARES:
+        geometry = job.question.geometry
+        is_wide = job.is_plain and geometry.mask is None and min(shape_of(geometry)) > _MOST_WIDTH
+        if is_wide or job.size > MOST_SQUARES:
             raise _TooLargeError(job.max_memory, at_least=True)
         if job.known is None:
             inspection.inspect(job)
-        plan = _Plan(Route(job.question.simplified()[0], job.graph, job.watch), job.max_memory)
+        route = Route(job.question.simplified()[0], job.graph, job.watch)
+        plan = _Plan(route, job.max_memory, AN_HOUR * job.threads if job.must_end else np.inf)
         forecast = int(min(plan.work / _EXPECTED, _MOST_FORECAST))
         if 0 < to_the_limit < 2 * forecast:
             yield 2 * SHARE * to_the_limit
@@ -128,9 +142,10 @@ def count(job: CountJob) -> Turns[int]:
         return (yield from plan.count(job.threads, job.bars, job.watch))
     except RefutedError:
         return 0
-    except _TooLargeError as estimate:
-        job.too_large = str(estimate)
-        return None
+    except _TooLargeError as error:
+        job.too_large = error.need
+    yield 0  # the count may now be refused, before another engine sets itself up
+    return None
 
 
 def _opposite(steps: Steps, half: Half) -> NDArray[np.int8]:

@@ -9,14 +9,14 @@ It begins from what the exact search deduces before its first decision, if that 
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from itertools import combinations, islice, pairwise
-from typing import Any
 
 import numpy as np
 
 from ..._core.stopping import wait_for
-from ..job import CountJob, Job, Turns
+from ..job import Answer, CountJob, Job, Turns
 from ..question import EXHAUSTED, Question, RefutedError
 from ..stored import Stored
 from . import exact
@@ -54,19 +54,32 @@ def explain(error: TimeoutError, question: Question) -> None:
         error.args = (f"{error}, and the SAT solver might help: pip install python-sat (PySAT)",)
 
 
-def _solve(solver: Any) -> bool | None:
-    """On the main thread, PySAT takes SIGINT over and leaves it blocked. So it runs on another."""
-    outcomes: list[bool | None] = []
+def _shielded(call: Callable[[], Answer]) -> Answer:
+    """The result of a call into PySAT, made off the main thread.
+
+    There, its solvers and its encoders take SIGINT over, and leave it blocked after a Ctrl-C.
+    """
     if threading.current_thread() is not threading.main_thread():
-        outcomes.append(solver.solve_limited())
-    else:
-        thread = threading.Thread(target=lambda: outcomes.append(solver.solve_limited()))
-        thread.start()
+        return call()
+    outcome: Future[Answer] = Future()
+
+    def run() -> None:
         try:
-            wait_for(thread)
-        finally:
-            thread.join()
-    return outcomes[0]
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    try:
+        wait_for(thread)
+    finally:
+        thread.join()
+    return outcome.result()
+
+
+def _some(clauses: Iterator[Clause]) -> list[Clause]:
+    return _shielded(lambda: list(islice(clauses, _CLAUSES)))
 
 
 class _Formula:
@@ -173,14 +186,14 @@ class _Formula:
         solver, paid = Cadical195(), 0
         solver.configure(_OPTIONS)
         for clauses in self._move_clauses(), self._number_clauses():
-            while some := list(islice(clauses, _CLAUSES)):
+            while some := _some(clauses):
                 if not all(some):
                     return
                 solver.append_formula(some)
                 yield _A_CLAUSE * len(some)
         while True:
             solver.conf_budget(min(_CONFLICTS, 1 + _WORK // self.booleans))
-            if (outcome := _solve(solver)) is False:
+            if (outcome := _shielded(solver.solve_limited)) is False:
                 return
             if outcome and self.placed:
                 model = solver.get_model()
