@@ -4,6 +4,7 @@ from . import reference, study
 from .board import Board
 from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
 from .files import read_board, read_tour
+from .grading import Verdict, verify
 from .paths import (
     all_shortest_paths,
     cheapest_path,
@@ -32,6 +33,7 @@ __all__ = [
     "ShortestPath",
     "Terrain",
     "Tour",
+    "Verdict",
     "all_shortest_paths",
     "all_tours",
     "cheapest_path",
@@ -51,4 +53,5 @@ __all__ = [
     "squares_within",
     "study",
     "tour",
+    "verify",
 ]

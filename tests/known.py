@@ -72,3 +72,5 @@ STARTS_WITH_A_TOUR = [(6, 6, 36), (5, 6, 30), (3, 7, 10)]
 LAYOUTS = _lines("layouts.jsonl")
 # Files that have a second, wrong reading, each with a command and a clean file to agree with.
 MISREADS = _lines("misreads.jsonl")
+# Commands, with the files that they read and the statuses that they may end with.
+COMMANDS = _lines("commands.jsonl")

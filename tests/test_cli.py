@@ -180,7 +180,9 @@ def test_saved_tours_load_and_verify(run, monkeypatch, chunk_size):
     text = "\n".join("".join(".#"[x] for x in row) for row in board.blocked.tolist())
     for name in "t.txt", "t.CSV", "t.npy", "t.json":
         assert run(f"tour in.txt --closed -o {name}", text) == ""
-        assert run(f"verify {name}", note="1 hole") == "valid closed tour of 7x7, 48 squares\n"
+        assert (
+            run(f"verify {name} --holes") == "valid closed tour of 7x7, 48 squares, with 1 hole\n"
+        )
     for grid in np.loadtxt("t.txt"), np.loadtxt("t.CSV", delimiter=","), np.load("t.npy"):
         assert (grid == tour.grid).all()
     assert json.loads(Path("t.json").read_text("utf-8")) == {
@@ -198,8 +200,8 @@ def test_files_of_format_version_1_open(run):
     for suffix in "json", "txt", "csv":
         piece = "" if suffix == "json" else "--piece camel"
         Path(f"t.{suffix}").write_bytes((DATA / f"camel-v1.{suffix}").read_bytes())
-        verdict = run(f"verify t.{suffix} {piece}", note="32 holes")
-        assert verdict == "valid closed tour of 8x8, 32 squares\n"
+        verdict = run(f"verify t.{suffix} {piece} --holes")
+        assert verdict == "valid closed tour of 8x8, 32 squares, with 32 holes, by the camel\n"
 
 
 def test_saved_paths_and_maps(run):
@@ -234,7 +236,9 @@ def test_saved_pictures(run, command):
     ],
 )
 def test_verify_reads_other_programs_grids(run, text):
-    assert run("verify in.txt", text, note="1 hole") == "valid closed tour of 3x3, 8 squares\n"
+    assert (
+        run("verify in.txt --holes", text) == "valid closed tour of 3x3, 8 squares, with 1 hole\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -254,7 +258,7 @@ def test_verify_reads_other_programs_grids(run, text):
         ("moves in.txt", "e2 e4\ne2 e9", 2, "in.txt: line 2: goal 'e9' is off"),
         ("moves in.txt", "e2e4e6\ne2 e4", 2, "line 1: expected two"),
         ("moves in.txt", "e2 to e4 please\ne2 e4", 2, "line 1: expected two"),
-        ("moves in.txt", "e2 ee\ne2 e4", 2, "line 1: goal"),
+        ("moves in.txt", "e2 ee\ne2 e4", 2, "line 1: expected two"),
         ("moves in.txt", "6,4 4", 2, "line 1"),
         ("moves in.txt", "3\ne2 e4", 2, "announces 3"),
         ("tour in.txt", "...\n.o.", 2, "in.txt: line 2: 'o'"),

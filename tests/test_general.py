@@ -284,7 +284,7 @@ def test_files_pickles_and_checks(run, piece, wrap):
         )
     assert kf.read_tour("t.json") == pickle.loads(pickle.dumps(tour)) == tour
     assert json.loads(Path("t.json").read_text("utf-8"))["format_version"] == 2
-    assert "valid closed" in run("verify t.json", note="1 hole")
+    assert "with 1 hole" in run("verify t.json")
     squares = list(tour)
     far = next(k for k in range(2, 48) if squares[k] not in tour.board.moves(squares[0]))
     squares[1], squares[far] = squares[far], squares[1]

@@ -13,6 +13,8 @@ import knightfast as kf
 from knightfast import cli
 from knightfast.cli import verify
 
+from . import known
+
 TOUR = kf.tour(6, start="a1", closed=True)
 
 
@@ -77,3 +79,109 @@ def test_a_pattern_is_expanded_on_windows(run, monkeypatch):
         "ann.txt: valid",
         "bob.txt: valid",
     ]
+
+
+@pytest.mark.parametrize("case", known.COMMANDS, ids=lambda case: case["what"])
+def test_known_commands(case, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, text in case["files"].items():
+        Path(name).write_text(text, "utf-8")
+    status, (out, err) = cli.main(case["args"]), capsys.readouterr()
+    assert status in case["status"], out + err
+    assert status or case.get("prints", "") in " ".join(out.split())
+    assert {name: Path(name).read_text("utf-8") for name in case["files"]} == case["files"]
+
+
+def saved(tmp_path, text, name="in.txt"):
+    (tmp_path / name).write_text(text, "utf-8")
+    return tmp_path / name
+
+
+RING = "1 4 7\n6 {} 2\n3 8 5\n"
+
+
+@pytest.mark.parametrize("wall", "#*Xx")
+def test_a_wall_states_the_board(tmp_path, wall):
+    found = kf.verify(saved(tmp_path, RING.format(wall)))
+    assert found
+    assert found == kf.Verdict(
+        "valid", True, None, "valid closed tour of 3x3, 8 squares, with 1 hole"
+    )
+
+
+@pytest.mark.parametrize("blank", ["-1", "0", ".", "NA"])
+def test_a_blank_may_be_a_square_that_was_missed(tmp_path, blank):
+    path = saved(tmp_path, RING.format(blank))
+    found = kf.verify(path)
+    assert not found
+    assert found.verdict == "unreadable"
+    assert "holes=True" in found.message
+    assert kf.verify(path, holes=True)
+    assert kf.verify(path, board=kf.Board(3, blocked=["b2"]))
+    assert (kf.verify(path, board=3).verdict, kf.verify(path, board=3).step) == ("wrong", 8)
+    assert kf.verify(path, board=3, one_based=True).step == 9
+    assert len(kf.read_tour(path)) == 8
+
+
+def test_a_board_is_the_whole_question(tmp_path):
+    torus = kf.Board(4, piece="king", wrap="both")
+    kf.tour(torus).save(path := tmp_path / "t.json")
+    assert kf.verify(path).message.endswith("by the king, with wrap both")
+    assert kf.verify(path, board=4).verdict == "wrong"
+    assert kf.verify(path, board=torus)
+    assert kf.verify(path, board=4, piece="king", wrap="both")
+
+
+def test_ends_count_as_the_caller_does(tmp_path):
+    path = saved(tmp_path, RING.format("#"))
+    assert kf.verify(path, start=(0, 0), end="b1", closed=True)
+    assert kf.verify(path, start=(1, 1), one_based=True)
+    assert kf.verify(path, start="a1").step == 0
+    assert kf.verify(path, end="a1").step == 7
+
+
+@pytest.mark.parametrize("text", ["No solution found from a1", "0", "", "\0", "{", "a1"])
+def test_a_bad_file_is_a_verdict(tmp_path, text):
+    assert kf.verify(saved(tmp_path, text)).verdict == "unreadable"
+    assert kf.verify(tmp_path / "missing.txt").verdict == "unreadable"
+
+
+def test_a_bad_question_is_an_exception(tmp_path):
+    with pytest.raises(ValueError, match="off the"):
+        kf.verify(saved(tmp_path, RING.format("#")), board=3, start="h8")
+    with pytest.raises(TypeError):
+        kf.verify(tmp_path / "in.txt", holes="no")
+
+
+@pytest.mark.parametrize("header", ["col,row", "A tour\n(col, row)", "Column;Row"])
+def test_a_header_says_which_is_the_row(tmp_path, header):
+    tour = kf.tour((3, 4))
+    path = saved(tmp_path, header + "".join(f"\n{col},{row}" for row, col in tour))
+    assert kf.read_tour(path) == tour
+    assert kf.verify(path, board=(3, 4), start=tour[0])
+
+
+def test_files_and_ranks_are_those_of_chess(tmp_path):
+    tour = kf.tour((3, 4))
+    for file in str, lambda number: "abcd"[number - 1]:
+        lines = "".join(f"\n{file(col + 1)},{3 - row}" for row, col in tour)
+        assert kf.read_tour(saved(tmp_path, "file,rank" + lines), board=(3, 4)) == tour
+
+
+def test_x_and_y_are_refused_where_the_order_matters(tmp_path):
+    path = saved(tmp_path, "x,y" + "".join(f"\n{row},{col}" for row, col in TOUR))
+    assert kf.verify(path, board=6, closed=True)
+    assert "which is the row" in kf.verify(path, board=6, start="a1").message
+
+
+def test_holes_left_blank(tmp_path):
+    path = saved(tmp_path, RING.format(" "))
+    assert kf.verify(path, board=kf.Board(3, blocked=["b2"]))
+    assert kf.verify(path).verdict == "unreadable"
+
+
+@pytest.mark.parametrize("between", ["", "\n", "Another\n"])
+@pytest.mark.parametrize("board", [None, 6])
+def test_two_grids_get_no_grade(tmp_path, between, board):
+    path = saved(tmp_path, f"{TOUR}\n{between}{kf.tour(6)}\n")
+    assert kf.verify(path, board=board).verdict == "unreadable"

@@ -20,7 +20,7 @@ from knightfast import cli
 from knightfast.formats import documents
 from knightfast.tours import checking
 
-from . import known
+from . import decorated, known
 
 GRID = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 PLAIN = "1 4 7 10\n12 9 2 5\n3 6 11 8\n"
@@ -50,7 +50,7 @@ def picture(board):
 @pytest.mark.parametrize("layout", known.LAYOUTS, ids=lambda layout: layout["what"])
 def test_known_layouts(layout, saved, capsys):
     path, expected = saved(layout["text"]), layout["expect"]
-    line = {"verify": [], "map": ["a1"], "moves": ["--bare"]}[layout["command"]]
+    line = {"verify": ["--holes"], "map": ["a1"], "moves": ["--bare"]}[layout["command"]]
     status = cli.main([layout["command"], str(path), *line])
     out, err = capsys.readouterr()
     if expected == "refused" or (status == 2 and layout.get("may_refuse")):
@@ -58,7 +58,7 @@ def test_known_layouts(layout, saved, capsys):
     elif expected == "wrong":
         assert status == 1
     elif layout["command"] == "verify":
-        assert (status, out) == (0, expected + "\n") and ("1 hole" in err) == ("3x3" in out)
+        assert status == 0 and out.startswith(expected) and ("1 hole" in out) == ("3x3" in out)
     elif layout["command"] == "map":
         assert status == 0 and picture(kf.read_board(path)) == expected
     else:
@@ -131,8 +131,7 @@ def test_known_layouts(layout, saved, capsys):
         + " -> a2",
         "Start: (0, 0)\n" + each("Move {n}: ({}, {})", PAIRS[1:]),
         each("Step {n}: row {}, col {}", PAIRS),
-        json.dumps([{"x": row, "y": col} for row, col in PAIRS.tolist()]),
-        "x,y\n" + each("{},{}", PAIRS),
+        json.dumps([{"col": col, "row": row} for row, col in PAIRS.tolist()]),
         "0,1\n" + each("{},{}", PAIRS),
         ",0,1\n" + each("{n},{},{}", PAIRS),
         '"","V1","V2"\n' + each('"{n}",{},{}', PAIRS + 1),
@@ -250,7 +249,7 @@ def test_a_board_settles_the_holes(run):
     Path("inset.txt").write_text("#####\n#....\n#....\n#....", "utf-8")
     for first in 1, 2:
         assert "4x5" in run("verify in.txt --board inset.txt", each("({}, {})", PAIRS + first))
-    assert "3x4" in run("verify in.txt", PLAIN.replace("12", "-1"), note="1 hole")
+    assert "with 1 hole" in run("verify in.txt --holes", PLAIN.replace("12", "-1"))
 
 
 def test_rows_that_count_are_data_for_the_wazir(saved):
@@ -329,7 +328,7 @@ def test_a_doubtful_board_is_refused(text, line):
 )
 def test_clues(text, flag, run):
     expected = kf.tour((3, 4), clues={"b2": 8, "d1": 7}).grid + bool(flag)
-    found = run(f"tour 3x4 --clues in.txt {flag}", text)
+    found = run(f"tour 3x4 --clues in.txt {flag or '--zero-based'}", text)
     assert list(map(int, found.split())) == expected.ravel().tolist()
 
 
@@ -490,3 +489,46 @@ def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys):
         for command in commands:
             status, err = cli.main(command), capsys.readouterr().err
             assert status in (0, 1, 2) and err.count("\n") in (1, bool(status)), (text, err)
+
+
+@pytest.mark.parametrize("count", [600, pytest.param(12_000, marks=pytest.mark.slow)])
+def test_a_decorated_file_is_read_as_its_twin_or_refused(tmp_path, count):
+    outcomes = [decorated.outcome(seed, tmp_path / "in.txt") for seed in range(count)]
+    assert [text for result, _, text in outcomes if result == "misread"] == []
+    unspoilt = [result for result, is_spoilt, _ in outcomes if not is_spoilt]
+    assert unspoilt.count("right") > 0.8 * len(unspoilt)
+
+
+@pytest.mark.parametrize(
+    ("mode", "ink", "paper"),
+    [
+        ("1", 0, 1),
+        ("L", 127, 128),
+        ("I;16", 30_000, 35_000),
+        ("RGB", (200, 0, 0), (255, 255, 0)),
+        ("RGBA", (0, 0, 0, 200), (0, 0, 0, 0)),
+    ],
+)
+def test_a_picture_is_a_board(run, mode, ink, paper):
+    image = pytest.importorskip("PIL.Image").new(mode, (4, 3), ink)
+    image.putpixel((3, 0), paper)
+    image.save("logo.PNG")
+    assert kf.read_board("logo.PNG") == kf.Board((3, 4), blocked=[(0, 3)])
+    assert run("count logo.PNG") == f"{kf.count_tours(kf.read_board('logo.PNG'))}\n"
+    assert "picture" in run("path logo.PNG a1 b3", status=2)
+
+
+@pytest.mark.parametrize(("marks", "between"), [(".#", ""), ("01", ""), (".x", " "), ("01", ",")])
+def test_a_large_board_is_read_as_a_small_one_is(tmp_path, marks, between):
+    blocked = np.random.default_rng(1).random((700, 500)) < 0.2
+    lines = [between.join(row) for row in np.where(blocked, marks[1], marks[0])]
+    (path := tmp_path / "in.txt").write_text("\n".join(["A large maze", *lines]), "utf-8")
+    assert kf.read_board(path) == kf.Board.from_mask(blocked)
+    lines[600] = "?" + lines[600][1:]
+    path.write_text("\n".join(["A large maze", *lines]), "utf-8")
+    with pytest.raises(ValueError, match="line 602"):
+        kf.read_board(path)
+
+
+def test_a_one_is_said_to_be_a_wall(run):
+    assert "1 was read as a wall" in run("tour in.txt", "0 0 0\n0 0 1\n0 0 0\n", status=1)

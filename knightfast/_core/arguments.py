@@ -23,6 +23,11 @@ def show(value: object) -> str:
     return " ".join(_Brief().repr(value).splitlines())
 
 
+def some(count: int, noun: str) -> str:
+    """Such as "1 hole" or "2 holes"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def is_integer(value: object) -> TypeGuard[Integer]:
     """NumPy's integers count; booleans and durations do not."""
     return type(value) is int or (

@@ -6,17 +6,21 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from math import prod
 from pathlib import Path
+from typing import TypeAlias
 
 from .. import drawing, paths, saving, study, tours
+from .._core.arguments import some
 from .._core.squares import counted
 from .._core.stopping import unlimited
-from ..board import geometry_of
+from ..board import Board, geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
 from ..errors import BoardTooLargeError
 from ..formats import writing
+from ..formats.diagrams import Diagram
 from ..formats.grids import names, spelt
 from ..formats.record import Record
 from ..formats.replacing import check_is_no_input, replacing
@@ -25,6 +29,8 @@ from ..tours.longest_result import reach_of
 from . import given, progress
 from .status import Status, complain
 
+_Command: TypeAlias = Callable[[Namespace, Board, Diagram | None], None]
+
 FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json"}
 
 _MOST_NAMED = 20  # skipped squares
@@ -32,10 +38,6 @@ _MOST_NAMED = 20  # skipped squares
 
 def _note(message: object) -> None:
     complain(Status.DONE, message)
-
-
-def some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _numbers_in(record: Record, kind: str) -> int:
@@ -66,8 +68,16 @@ def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
             saving.write(record, kind, replace(look, first=counted(0)), file, bar.update)
 
 
-def path(arguments: Namespace) -> None:
-    board, drawn = given.marked_board(arguments)
+def _on_a_board(run: _Command, for_paths: bool = False) -> Callable[[Namespace], None]:
+    def with_board(arguments: Namespace) -> None:
+        with given.board(arguments, for_paths) as (board, drawn):
+            run(arguments, board, drawn)
+
+    return with_board
+
+
+@partial(_on_a_board, for_paths=True)
+def path(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     start, goal = given.ends([arguments.start, arguments.goal], drawn)
     method, heuristic, trace = arguments.method, arguments.heuristic, arguments.trace
     if arguments.costs is not None and (trace or not method == heuristic == "auto"):
@@ -89,8 +99,8 @@ def path(arguments: Namespace) -> None:
     _output(arguments, solve)
 
 
-def distance_map(arguments: Namespace) -> None:
-    board, drawn = given.marked_board(arguments)
+@partial(_on_a_board, for_paths=True)
+def distance_map(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     (start,) = given.ends([arguments.start], drawn)
 
     def solve() -> Record:
@@ -102,17 +112,17 @@ def distance_map(arguments: Namespace) -> None:
     _output(arguments, solve)
 
 
-def tour(arguments: Namespace) -> None:
-    board = given.board(arguments)
-    with given.question(arguments, board) as options:
-        options["seed"] = arguments.seed
-        if arguments.method != "auto":
-            options["method"] = arguments.method
-        if not arguments.longest:
-            _output(arguments, lambda: record_of(tours.tour(board, **options)))
-            return
-        for name in sorted(options.keys() - {"start", "closed", "seed", "timeout"}):
-            raise ValueError(f"--longest does not take --{name}")
+@_on_a_board
+def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
+    board, options = given.question(arguments, board)
+    options["seed"] = arguments.seed
+    if arguments.method != "auto":
+        options["method"] = arguments.method
+    if not arguments.longest:
+        _output(arguments, lambda: record_of(tours.tour(board, **options)))
+        return
+    if others := options.keys() - {"start", "closed", "seed", "timeout"}:
+        raise ValueError(f"--longest does not take --{min(others)}")
 
     def solve() -> Record:
         found = tours.longest_tour(board, **options)
@@ -127,8 +137,8 @@ def tour(arguments: Namespace) -> None:
     _output(arguments, solve)
 
 
-def walk(arguments: Namespace) -> None:
-    board = given.board(arguments)
+@_on_a_board
+def walk(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     geometry, start = geometry_of(board), given.square_or_input(arguments.start)
     shape_of(geometry)
     if not geometry.free:
@@ -151,11 +161,11 @@ def _with_flags(message: object) -> str:
     return text.replace("timeout=math.inf", "--timeout inf")
 
 
-def count(arguments: Namespace) -> None:
-    board = given.board(arguments)
+@_on_a_board
+def count(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
+    board, options = given.question(arguments, board)
     limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
     with (
-        given.question(arguments, board) as options,
         progress.of_counting(),
         warnings.catch_warnings(action="always"),
     ):
@@ -165,3 +175,5 @@ def count(arguments: Namespace) -> None:
         except BoardTooLargeError as error:
             raise BoardTooLargeError(_with_flags(error)) from None
     print(Decimal(total))  # Python refuses to print an int of thousands of digits
+    if not total and drawn and drawn.has_ones:
+        _note(given.ONES)

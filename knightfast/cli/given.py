@@ -7,29 +7,26 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import files
 from .._core.arguments import show
+from .._core.geometry import Geometry
 from .._core.squares import Square, counted
-from ..board import Board, geometry_of
-from ..errors import NoTourError
+from ..board import Board, board_of, geometry_of
+from ..errors import MAX_SIDE, NoPathError, NoTourError
 from ..formats.diagrams import Diagram
-from ..formats.lines import WORD, cells_of, unquoted
-from ..formats.lists import ARROW
+from ..formats.frame import is_remark
+from ..formats.lexer import ARROW, lexed
 from ..paths.terrain import Terrain
 from ..tours.from_files import Moves
 from ..tours.question import shape_of
-from .status import Status, complain
 
 Typed: TypeAlias = str | Square
 
 _SIZE = re.compile(r"\s*(-?\d{1,40})(?:\s*[x×]\s*(-?\d{1,40}))?\s*", re.IGNORECASE)
 _TWO = r"\(?\s*(-?\d{1,40})(?:\s*[,;]\s*|\s+)(-?\d{1,40})\s*\)?"
-_NO_HOLE = (
-    "a wall's mark among the clues is an unknown number; to make it a hole, give a file that draws "
-    "the board in place of its size"
-)
+_WALLED = re.compile("is blocked|no free square")
+ONES = "in the board's file, 1 was read as a wall, and 0 as a free square"
 _PAIR = re.compile(rf"\s*{_TWO}\s*")
 _STEP = re.compile(rf"{_TWO}|[a-z]+\d+", re.IGNORECASE)
 
@@ -48,7 +45,7 @@ def moves(arguments: Namespace) -> Moves:
     )
 
 
-def marked_board(arguments: Namespace) -> tuple[Board, Diagram | None]:
+def _marked_board(arguments: Namespace) -> tuple[Board, Diagram | None]:
     text, piece = arguments.board, moves(arguments).settled()
     if size := _SIZE.fullmatch(text):
         return Board(
@@ -64,8 +61,24 @@ def marked_board(arguments: Namespace) -> tuple[Board, Diagram | None]:
         ) from None
 
 
-def board(arguments: Namespace) -> Board:
-    return marked_board(arguments)[0]
+@contextmanager
+def board(arguments: Namespace, for_paths: bool = False) -> Iterator[tuple[Board, Diagram | None]]:
+    """The board, and its file's marks. Some programs mean the opposite by 0 and 1, so where those
+    leave no answer, the message says how they were read.
+    """
+    if for_paths and files.is_picture(arguments.board):
+        raise ValueError(
+            f"{arguments.board}: a picture is a board only for tours, where dark squares are free; "
+            "for a maze, use Board.from_mask on its pixels, or save it as text"
+        )
+    found, drawn = _marked_board(arguments)
+    try:
+        yield found, drawn
+    except (NoPathError, NoTourError, ValueError) as error:
+        is_about_walls = not isinstance(error, ValueError) or _WALLED.search(str(error))
+        if drawn and drawn.has_ones and is_about_walls:
+            error.args = (f"{error}; {ONES}",)
+        raise
 
 
 def inputs(arguments: Namespace) -> list[str]:
@@ -105,11 +118,14 @@ def square_or_input(text: str | None) -> Typed | None:
         return None if text is None else square(text)
     with files.blaming("-"), files.open_text("-") as file:
         for number, line in enumerate(file, 1):
-            cells = " ".join(cells_of(unquoted(line))).strip()
-            if _PAIR.fullmatch(cells) or re.fullmatch(r"[a-zA-Z]+\d+", cells):
-                return square(cells)
-            if cells and (_STEP.search(cells) or not WORD.search(cells)):
-                raise ValueError(f"line {number}: expected 'row col', not {show(cells)}")
+            for row in lexed(line, number, MAX_SIDE):
+                cells = " ".join(row.having("ns"))
+                if row.kinds.replace("e", "") in ("nn", "s"):
+                    return square(cells)
+                if not (
+                    is_remark(row, "s", 1) and is_remark(row, "n", 3) and "nn" not in row.kinds
+                ):
+                    raise row.fault(f"expected 'row col', not {show(line.strip())}")
         raise ValueError("expected a line with 'row col', but there is none")
 
 
@@ -119,27 +135,22 @@ def _prefix(text: str) -> list[Typed]:
     return [square(step[0]) for step in _STEP.finditer(text)]
 
 
-@contextmanager
-def question(arguments: Namespace, on: Board) -> Iterator[dict[str, Any]]:
-    """The keywords that `tour` and `count` share, where they are given.
-
-    If the clues seem to mark holes that the board lacks, the answer comes with a note.
-    """
-    shape, clues = shape_of(geometry_of(on)), arguments.clues
-    walls: list[NDArray[np.bool_]] = []
+def question(arguments: Namespace, on: Board) -> tuple[Board, dict[str, Any]]:
+    """The board with the holes that its clues mark, and the keywords of `tour` and `count`."""
+    geometry, clues = geometry_of(on), None
+    if arguments.zero_based and arguments.one_based:
+        raise ValueError("--zero-based and --one-based disagree; give one")
+    if arguments.clues is not None:
+        first = 1 if arguments.one_based else 0 if arguments.zero_based else None
+        clues, holes = files.read_clues(arguments.clues, geometry, first)
+        on = board_of(Geometry(shape_of(geometry), geometry.piece, np.array(holes)))
     keywords = {
         "start": square_or_input(arguments.start),
         "end": square_or_input(arguments.end),
         "closed": arguments.closed,
         "prefix": _prefix(arguments.prefix or "") or None,
-        "clues": None if clues is None else files.read_clues(clues, shape, walls),
+        "clues": clues,
         "symmetry": arguments.symmetry,
     }
     given = {name: value for name, value in keywords.items() if value is not None}
-    is_doubtful = any((is_wall & ~on.blocked).any() for is_wall in walls)
-    try:
-        yield given | {"timeout": arguments.timeout}
-    except NoTourError as error:
-        raise NoTourError(f"{error}; {_NO_HOLE}" if is_doubtful else str(error)) from None
-    if is_doubtful:
-        complain(Status.DONE, _NO_HOLE)
+    return on, given | {"timeout": arguments.timeout}

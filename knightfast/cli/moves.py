@@ -60,9 +60,12 @@ def _one_by_one(board: Board, cases: Cases, text: str, first: int, bare: bool) -
 
 
 def run(arguments: Namespace) -> None:
-    board, number = given.board(arguments), 1
-    cases = Cases(geometry_of(board))
-    with files.blaming(arguments.file), files.open_text(arguments.file) as file:
+    with (
+        given.board(arguments, for_paths=True) as (board, _),
+        files.blaming(arguments.file),
+        files.open_text(arguments.file) as file,
+    ):
+        cases, number = Cases(geometry_of(board)), 1
         for text in _batches(cast(io.BufferedReader, file.buffer)):
             answers = _at_once(board, cases, text, arguments.bare)
             if answers is None:

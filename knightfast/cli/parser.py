@@ -51,7 +51,12 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
         add("--end", metavar="SQ", help=_SQUARE)
         add("--closed", action="store_true", help="end one move from the start")
         add("--prefix", metavar="SQUARES", help="begin with these, such as 'a1 b3'")
-        add("--clues", metavar="FILE", help="a grid of move numbers, with '.' where unknown")
+        add(
+            "--clues",
+            metavar="FILE",
+            help="a grid of move numbers, with '.' where unknown and '#' for a hole",
+        )
+        add("--zero-based", action="store_true", help="the clues count from 0, though none is 0")
         add("--symmetry", type=str.lower, choices=SYMMETRIES, help="needs --closed")
     add = tour.add_argument
     add("--longest", action="store_true", help="skip as few squares as can be found")
@@ -98,6 +103,7 @@ def _add_verify_options(check: _Parser) -> None:
     add("--start", metavar="SQ", help=f"where each must start: {_SQUARE}")
     add("--end", metavar="SQ", help="where each must end")
     add("--closed", action="store_true", help="each must end one move from its start")
+    add("--holes", action="store_true", help="with no --board, any cell with no number is a hole")
     add("--format", type=str.lower, choices=verify.FORMATS, default="text")
 
 
@@ -167,8 +173,9 @@ def _build() -> argparse.ArgumentParser:
     _add_bench_options(race)
     _add_walk_options(walk)
     path.add_argument("board", metavar="BOARD", help=f"{_BOARD}; {_EDGELESS}")
-    for each in distance_map, tour, walk, count:
-        each.add_argument("board", metavar="BOARD", help=_BOARD)
+    distance_map.add_argument("board", metavar="BOARD", help=_BOARD)
+    for each in tour, walk, count:
+        each.add_argument("board", metavar="BOARD", help=f"{_BOARD}; or a picture, dark where free")
     _add_path_options(path, distance_map)
     _add_tour_options(tour, count)
     for each in cases, path, distance_map, tour, walk, count, check:

@@ -7,15 +7,11 @@ from glob import glob
 from typing import NamedTuple
 
 from .. import files
-from .._core.geometry import Geometry
-from .._core.squares import as_square, counted, describe, parse_square
+from .._core.squares import counted
 from ..board import geometry_of
-from ..errors import MAX_SIDE, InvalidTourError
 from ..formats.sheets import csv_line
-from ..tours.checking import Verdict
-from ..tours.question import check_tourable
+from ..grading import Judge
 from . import given, progress
-from .commands import some
 from .status import Status, complain
 
 FORMATS = ("text", "csv", "json")
@@ -30,64 +26,18 @@ class Row(NamedTuple):
     message: str
 
 
-class _Judge:
-    """A bad option is refused here, once, and so is never blamed on a file."""
-
-    def __init__(self, arguments: Namespace) -> None:
-        self.moves, self.closed = given.moves(arguments), arguments.closed
-        self.board = None if arguments.board is None else geometry_of(given.board(arguments))
-        check_tourable(self.board or Geometry((1, 1), self.moves.settled()))
-        typed = {"start": arguments.start, "end": arguments.end}
-        self.ends = {name: given.square(text) for name, text in typed.items() if text is not None}
-        for name, square in self.ends.items():
-            if self.board:
-                self.board.free_square(square, name)
-            else:
-                as_square((MAX_SIDE, MAX_SIDE), square, name)
-
-    def __call__(self, path: str) -> Verdict:
-        by_name = any(isinstance(square, str) for square in self.ends.values())
-        verdict = files.judge_tour(path, self.moves, self.board, by_name)
-        shape, last = verdict.shape, verdict.size - 1
-        with files.blaming(path):
-            for name, end, step in zip(("start", "end"), verdict.ends, (0, last), strict=True):
-                if name in self.ends and end != parse_square(shape, self.ends[name], name):
-                    wanted = self.ends[name]
-                    wanted = wanted if isinstance(wanted, str) else describe(None, wanted)
-                    raise InvalidTourError(
-                        f"it must {name} on {wanted}, but {name}s on {describe(shape, end)}",
-                        step=step,
-                    )
-            if self.closed and not verdict.closed:
-                first, final = (describe(shape, end) for end in verdict.ends)
-                raise InvalidTourError(
-                    f"it must be closed, but its end, {final}, is not one move from {first}",
-                    step=last,
-                )
-        return verdict
-
-    def holes(self, verdict: Verdict) -> str:
-        holes = 0 if self.board else verdict.shape[0] * verdict.shape[1] - verdict.size
-        return f"it has {some(holes, 'hole')}; --board checks that each is meant" * bool(holes)
-
-    def row(self, path: str) -> Row:
-        prefix = f"{files.name_of(path)}: "
-        try:
-            verdict = self(path)
-        except InvalidTourError as error:
-            return Row(path, "wrong", None, error.step, str(error).removeprefix(prefix))
-        except OSError as error:
-            return Row(path, "unreadable", None, None, error.strerror or str(error))
-        except (ValueError, MemoryError) as error:
-            message = str(error).removeprefix(prefix) or "this machine has too little memory for it"
-            return Row(path, "unreadable", None, None, message)
-        message = "; ".join(filter(None, [_summary(verdict), self.holes(verdict)]))
-        return Row(path, "valid", verdict.closed, None, message)
+def _judge(arguments: Namespace) -> Judge:
+    start, end = (None if x is None else given.square(x) for x in (arguments.start, arguments.end))
+    question = given.moves(arguments), start, end, arguments.closed, arguments.holes
+    if arguments.board is None:
+        return Judge(None, *question)
+    with given.board(arguments) as (board, _):
+        return Judge(geometry_of(board), *question)
 
 
-def _summary(verdict: Verdict) -> str:
-    kind, (rows, cols) = "closed" if verdict.closed else "open", verdict.shape
-    return f"valid {kind} tour of {rows}x{cols}, {some(verdict.size, 'square')}"
+def _row(judge: Judge, path: str) -> Row:
+    found = judge.verdict_on(path)
+    return Row(path, found.verdict, found.closed, found.step, found.message)
 
 
 def _report(rows: list[Row], form: str) -> str:
@@ -105,16 +55,19 @@ def _matches(name: str) -> list[str]:
 
 
 def run(arguments: Namespace) -> Status:
-    judge = _Judge(arguments)
+    judge = _judge(arguments)
     if sys.platform == "win32":  # whose shells leave a * to the program
         arguments.files = [x for name in arguments.files for x in _matches(name)]
     if len(arguments.files) == 1 and arguments.format == "text":
-        print(_summary(verdict := judge(arguments.files[0])))
-        return complain(Status.DONE, holes) if (holes := judge.holes(verdict)) else Status.DONE
+        row = _row(judge, arguments.files[0])
+        if row.verdict != "valid":
+            return complain(_STATUS[row.verdict], f"{files.name_of(row.file)}: {row.message}")
+        print(row.message)
+        return Status.DONE
     rows = []
     with progress.of_files(len(arguments.files)) as bar:
         for path in arguments.files:
-            rows.append(judge.row(path))
+            rows.append(_row(judge, path))
             bar.update(1)
     encoding = sys.stdout.encoding or "utf-8"  # which may lack a letter of a file's name
     sys.stdout.write(

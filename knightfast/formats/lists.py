@@ -1,8 +1,8 @@
-"""Lists of squares in text, as names or as pairs. docs/files.md has the rules."""
+"""A tour as a list of squares: names such as `e4`, or pairs of numbers."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,151 +11,45 @@ from numpy.typing import NDArray
 from .._core.arguments import show
 from .._core.squares import Shape
 from .._kernels.text import spelling
-from .decorations import LINKS, body_of, commonest
-from .lines import WORD, Line, unquoted, unwrapped
-
-ARROW = r"(?:[-=–—]{1,3}>|[→⇒⟶➜])"
-
-# A piece's letter may come first, unless the board is so wide that it could be part of the file.
-_NAME = re.compile(r"(?<![a-z])(?:kt|[nkschzg])?x?([a-z]\d{1,10})(?!\d)", re.IGNORECASE | re.ASCII)
-_WIDE_NAME = re.compile(r"(?<![a-zA-Z])(?:[NK](?=[a-z]))?([a-zA-Z]{1,7}\d{1,10})(?!\d)", re.ASCII)
-_TWO = r"-?\d{1,18}(?:\s*+[,;]\s*+|\s++)-?\d{1,18}"
-_PAIRS = (  # in brackets; beside an arrow; like 0,0 1,2
-    re.compile(rf"[\[({{]\s*+({_TWO})\s*+[\])}}]", re.ASCII),
-    re.compile(rf"(?<![\d.-])({_TWO})(?=[ \t]*+{ARROW})|{ARROW}[ \t]*+({_TWO})(?!\d)", re.ASCII),
-    re.compile(r'(?<![\d,;.\t"-])(\d{1,18},\d{1,18})(?![\d,;.\t"])', re.ASCII),
+from .frame import (
+    Frame,
+    axes_named,
+    check_counters,
+    check_margins,
+    commonest,
+    counts,
+    doubt,
+    framed,
+    is_axis,
+    is_size,
+    words_of,
 )
-_LABELLED = re.compile(r"\b(?:row|r|x)\W{1,4}(\d++)\W{1,20}(?:column|col|c|y)\W{1,4}(\d++)", re.I)
-_NUMBER = re.compile(r"(?<![\w.])\d{1,18}")
-_LETTERS = re.compile(r"[^\W\d]+")
-_DOUBT = "may be a remark, or part of a tour; take it out, and keep only one grid or list"
-_SAMPLE = 1 << 14  # characters, from which the form is told
+from .lexer import Row, Table
+from .tables import whole_numbers
+
+_WIDEST = 8  # columns of a table of pairs, with its steps, marks and padding
+_LONG = 2000  # characters
+_HEADINGS = re.compile(r"(tour|path|move|step|square|name|solution|done|end)s?\W*")
 
 
 class Listed(NamedTuple):
     squares: NDArray[Any]
     are_names: bool = False  # then a row is minus its rank
-    titles: Sequence[Line] = ()  # and any words just before or after its squares
-
-
-class _Row(NamedTuple):
-    line: Line
-    squares: str  # with spaces between
-    size: int
-    rest: str  # with a NUL for each square
-    words: tuple[str, ...]
-
-
-def _form(text: str, shape: Shape | None) -> re.Pattern[str] | None:
-    """What a square looks like, if the text is mostly squares."""
-    sample = unquoted(text[:_SAMPLE])
-    numbers = len(_NUMBER.findall(sample))
-    names = _WIDE_NAME.findall(re.sub(r"(?<=\d)[xe][-+]?\d++(?![a-z])", "", sample))
-    if 2 * len(names) > numbers:
-        is_wide = shape[1] > 26 if shape else re.search(r"aa\d", text.lower())
-        return _WIDE_NAME if is_wide else _NAME
-    pairs = _PAIRS if re.search(r"\d,\d++ ++\d++,\d", sample) else _PAIRS[:2]  # else it is a table
-    return next((pair for pair in pairs if 4 * len(pair.findall(sample)) > numbers), None)
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple([word for word in _LETTERS.findall(text.lower()) if word not in LINKS])
-
-
-def _rows(text: str, square: re.Pattern[str]) -> Iterator[_Row]:
-    text = re.sub(r"\b(\d++)[xX×](?=\d)", r"\1 by ", text)  # a size, and not the file x
-    lines = list(enumerate(unwrapped(text) if square is _PAIRS[0] else text.split("\n"), 1))
-    for at, (number, raw) in enumerate(lines[:100]):  # as in "From a1: a1 b3 c5"
-        label, _, rest = raw.partition(":")
-        before, after = len(square.findall(label)), len(square.findall(rest))
-        if 0 < 2 * before < after and WORD.search(square.sub("", label)):
-            lines[at : at + 1] = (number, label), (number, rest)
-            break
-    for number, raw in lines:
-        parts = square.split(raw)
-        rest = "\0".join(parts[:: square.groups + 1])
-        del parts[:: square.groups + 1]
-        found = list(filter(None, parts))
-        if found or re.search(r"\w|\.\.\.|…", raw):
-            yield _Row(Line(number, raw), " ".join(found), len(found), rest, _words(rest))
-
-
-def _as_squares(rows: Sequence[_Row], are_names: bool) -> NDArray[np.int64]:
-    text = " ".join(row.squares for row in rows)
-    if are_names:
-        return spelling.squares(text.lower().encode(), 0)
-    return np.fromstring(re.sub("[,;]", " ", text), np.int64, sep=" ").reshape(-1, 2)
-
-
-def _check_body(body: Sequence[_Row], style: tuple[str, ...]) -> None:
-    """Besides squares, it may hold move numbers, and words that each line repeats."""
-    counters: list[tuple[int, Line]] = []
-    for row in body:
-        strays = _words(row.rest[row.rest.find("\0") : row.rest.rfind("\0")])
-        if strays or not row.size or row.words not in (style, ()) or "..." in row.rest:
-            cell = strays[0] if strays else row.rest.replace("\0", "").strip()
-            raise row.line.fault(f"{show(cell)} is not a square")
-        if len(body) > 1 or not row.words:
-            counters += [(int(x), row.line) for x in _NUMBER.findall(row.rest)]
-    for (last, _), (number, line) in pairwise(counters):
-        if not 0 < number - last == counters[1][0] - counters[0][0]:
-            raise line.fault(f"{number} is neither part of a square nor the next move's number")
-
-
-def _check_margins(
-    margins: Sequence[_Row], style: tuple[str, ...], squares: NDArray[np.int64], are_names: bool
-) -> None:
-    """A heading may speak of the list's squares, but not of others in their rectangle."""
-    for row in margins:
-        lead = set(_words(row.rest.partition("\0")[0])).difference(style)
-        if (row.size and not lead) or (not row.words and len(_NUMBER.findall(row.rest)) > 2):
-            raise row.line.fault(f"{show(row.line.text.strip())} {_DOUBT}")
-    rows = [row for row in margins if row.size]
-    for row in () if are_names else margins:
-        if bare := re.fullmatch(rf"\W*({_TWO})\W*", row.rest, re.ASCII):
-            rows.append(row._replace(squares=bare[1], size=1))
-    if rows:
-        others = _as_squares(rows, are_names)
-        inside = ((others >= squares.min(axis=0)) & (others <= squares.max(axis=0))).all(axis=1)
-        is_new = inside & ~np.isin(others @ (1, 1j), squares @ (1, 1j))
-        for at in np.repeat(range(len(rows)), [row.size for row in rows])[is_new]:
-            line = rows[at].line
-            raise line.fault(f"{show(line.text.strip())} {_DOUBT}")
-
-
-def parse_list(text: str, shape: Shape | None) -> Listed | None:
-    """None if it is not written as a list. `shape` is the board's, if that is known."""
-    if len(_LABELLED.findall(text[:_SAMPLE])) > 2:
-        text = _LABELLED.sub(lambda pair: f"({pair[1]}, {pair[2]})", text)
-    if (square := _form(text, shape)) is None:
-        return None
-    are_names = square in (_NAME, _WIDE_NAME)
-    text = re.sub(r"\A([\s,;]*+)V1[ \t,;]+V2\b", r"\1", unquoted(text))  # R's header
-    rows = list(_rows(text, square))
-    style = commonest(((row.words, row.size) for row in rows), ())
-    body, margins = body_of(rows, lambda row: not row.size or row.words not in (style, ()))
-    if not body:
-        return None
-    _check_body(body, style)
-    squares = _as_squares(body, are_names)
-    joins = np.cumsum([row.size for row in body])[:-1]
-    if min(row.size for row in body) > 1 and (squares[joins] == squares[joins - 1]).all():
-        squares = np.delete(squares, joins, axis=0)  # each line began where the last ended
-    above = [row for row in margins if row.line.number < body[0].line.number]
-    if above and above[-1].size == 1 and any(x.startswith("start") for x in above[-1].words):
-        start = _as_squares(above[-1:], are_names)
-        if not (squares[:-1] == start).all(axis=1).any():  # the list is of the moves after it
-            squares = np.concatenate([start, squares])
-    _check_margins(margins, style, squares, are_names)
-    ends = [(body[0], 0), (body[-1], -1)] if len(body) == 1 or not style else []
-    beside = [Line(row.line.number, row.rest.split("\0")[side]) for row, side in ends]
-    return Listed(squares, are_names, [row.line for row in margins] + beside)
+    lone_words: Sequence[Row] = ()  # beside the list, each of which may be a square mistyped
+    unsettled: Row | None = None  # a header that does not say which number is the row
+    bare_first: Row | None = None  # its first line, if nothing shows that to be a square
+    has_gap: bool = False  # whether some of its lines are further apart than others
 
 
 def repeats_in(numbers: NDArray[Any]) -> int:
     """Sorting is many times as quick as `np.unique`, which hashes."""
     ordered = np.sort(numbers)
     return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
+def has_gap(lines: NDArray[np.int64] | list[int]) -> bool:
+    steps = np.diff(lines)
+    return bool(steps.max(initial=0) > steps[steps > 0].min(initial=2**62))
 
 
 def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
@@ -168,6 +62,155 @@ def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
     if not (head >= 0).all():  # holes; or else slips in a list
         return 2 * repeats > len(numbers)
     return repeats > 0 or not len(numbers) or shape not in (None, table.shape)
+
+
+def _named(row: Row, listed: Listed, order: list[int]) -> NDArray[np.int64]:
+    """The squares that a line outside a list names, in the list's own form."""
+    if listed.are_names:
+        return _coordinates(row.having("s"))
+    numbers = [int(cell) for cell in row.having("n") if cell.isdecimal() and len(cell) < 10]
+    is_pair = "nn" in row.kinds and len(numbers) == 2
+    return np.array([numbers] if is_pair else [], np.int64).reshape(-1, 2)[:, order]
+
+
+def _with_margins(listed: Listed, frame: Frame, order: list[int]) -> Listed:
+    """Account for the lines outside a list, and note their lone words.
+
+    A remark may speak of the list's squares, but not of others near them. Only a line
+    "Start: ..." just above may give one more, which is then the first.
+    """
+    squares, first = listed.squares, frame.body[0]
+    low, high = squares.min(axis=0), squares.max(axis=0)
+    rows, cols = (high - low + 1).tolist()
+    others = []
+    for row in frame.margins:
+        named = _named(row, listed, order)
+        if is_size(row, rows, cols) or is_axis(row, 2):
+            continue
+        if not len(named):
+            others.append(row)
+        before = words_of(row.part(0, len(re.split("s|nn", row.kinds)[0])))
+        for square in named:
+            is_listed = (squares == square).all(axis=1)
+            is_start = [row] == frame.above[-1:] and "".join(before).startswith("start")
+            is_new = (
+                not is_listed.any() and (low - 2 <= square).all() and (square <= high + 2).all()
+            )
+            if is_start and not is_listed[:-1].any():
+                squares = np.concatenate([[square], squares])
+            elif is_new or set(before) <= set(words_of(first)):
+                raise doubt(row, first)
+    check_margins(Frame(others, frame.body, []), "n", (rows, cols), 3)
+    lone_words = []
+    above, below = ([row for row in side if row.having("nlswy.")] for side in frame[::2])
+    for row in [*above[-1:], first, *below[:1]]:
+        words = (row if row is first else row.part(row.label)).having("wyl.")
+        words = [word for word in words if not _HEADINGS.fullmatch(word.lower())]
+        if len(words) == 1 and (row is not first or first.number == frame.body[-1].number):
+            lone_words.append(row._replace(text=words[0]))
+    return listed._replace(squares=squares, lone_words=lone_words)
+
+
+def _coordinates(names: Sequence[str]) -> NDArray[np.int64]:
+    return spelling.squares(" ".join(names).encode(), 0)
+
+
+def only_names(text: str, cols: int) -> Listed | None:
+    """A long file that is nothing but squares' names, with no empty line, is read at once."""
+    name = r"[a-z]{1,7}+\d{1,10}+"
+    if len(text) < _LONG or not re.fullmatch(
+        rf"{name}(?:(?:,? ?+\n?+| -> ){name})*+\s*+", text, re.A
+    ):
+        return None
+    squares = _coordinates(re.findall(name, text))
+    return Listed(squares, are_names=True) if squares[:, 1].max() < cols else None
+
+
+def names_in(rows: Sequence[Row]) -> Listed:
+    """Besides its squares, a row may hold move numbers, and words that each row repeats."""
+    style = commonest((words_of(row), row.kinds.count("s", row.label)) for row in rows)
+    frame = framed(rows, lambda row: "s" in row.kinds[row.label :] and words_of(row) in (style, ()))
+    body = [row for row in frame.body if re.search("[nlsw]", row.kinds) or "..." in row.cells]
+    for row in body:
+        among = row.part(row.kinds.find("s", row.label), row.kinds.rfind("s"))
+        strays = [*words_of(among), *among.having("ly.#*@i")]
+        if "s" not in row.kinds or words_of(row) not in (style, ()):
+            strays = row.having("w") or row.having("nly")
+        if strays:
+            raise row.fault(f"{show(strays[0])} is not a square")
+    if len(body) > 1 or not style:
+        check_counters(body)
+    lines = [row.part(row.label).having("s") for row in body]
+    if len(body) == len(lines[0]) == 1 and style:
+        raise body[0].fault("it names one square among words, which is no tour")
+    if all(len(line) > 1 and line[0] == last[-1] for last, line in pairwise(lines)):
+        lines[1:] = [line[1:] for line in lines[1:]]  # each began where the last ended
+    squares = _coordinates([name for line in lines for name in line])
+    listed = Listed(squares, are_names=True, has_gap=has_gap([row.number for row in body]))
+    return _with_margins(listed, frame, [0, 1])
+
+
+def as_header(row: Row) -> Row:
+    """A row that names the coordinates, such as `x,y`, is words, though they look like letters."""
+    is_header = not re.search("[ns]", row.kinds) and axes_named(row.text)
+    return row._replace(kinds=re.sub("[^e]", "w", row.kinds)) if is_header else row
+
+
+def _header(frame: Frame) -> tuple[Row | None, list[str]]:
+    """The line that names the coordinates, and what it calls them."""
+    first = frame.body[0]
+    for row in [first, *(row for row in reversed(frame.above) if "n" not in row.kinds)]:
+        if names := axes_named(row.text[:200]):
+            return row, names if len(names) == 2 and names.count("col") == 1 else ["?", "?"]
+    for row in frame.above[-1:]:
+        fields = len(re.split("[,;\t]", row.text))
+        if row.kinds.count("w") == fields == len(first.kinds) > 1:
+            return row, ["?", "?"]
+    return None, ["row", "col"]
+
+
+def _two_columns(frame: Frame, table: Table) -> Table | None:
+    """Its numbers, without the columns that count the steps; if that leaves two columns."""
+    if table.kinds.shape[1] > _WIDEST:
+        return None
+    rows, cols = table.any("n", 0), np.asarray(table.are("n")[-9:].any(axis=0))
+    if cols.sum() > 2 and re.match("enn|n[l*]n$", frame.body[0].kinds):
+        rows[0] = False  # an axis with a corner, or a size such as 8 x 8
+    for at in np.flatnonzero(cols):
+        steps = table.values[rows, at]
+        if cols.sum() > 2 and counts(steps, 4) and steps[0] < steps[-1]:
+            cols[at] = False
+    return table.only(rows, cols) if cols.sum() == 2 else None
+
+
+def pairs_in(frame: Frame, table: Table, shape: Shape | None) -> Listed | None:
+    """None if the table is not one of pairs."""
+    header, names = _header(frame)
+    if header and "file" in header.text.lower():  # which may be a letter
+        table = table._replace(kinds=np.where(table.are("l"), np.uint8(ord("n")), table.kinds))
+    if (found := _two_columns(frame, table)) is None:
+        return None
+    squares, is_bare = whole_numbers(found), found.kinds.shape == table.kinds.shape
+    is_named = header is not None and "?" not in names
+    sample = squares[np.clip(len(squares) - 4, 0, 2) :]  # a size and an axis may come first
+    is_board_sized = not is_bare or shape in [(n, 2) for n in range(len(sample), len(squares) + 1)]
+    if not (is_named or is_list(sample, None if is_board_sized else shape)):
+        return None
+    found.refuse(squares < 0, "is not a row or a column")
+    labels = (row.part(0, row.label) for row in frame.body)
+    check_counters(next(same) for _, same in groupby(labels, lambda label: label.cells))
+    order, first = [1, 0] if names[0] == "col" else [0, 1], frame.body[0]
+    listed = Listed(
+        squares[:, order],
+        unsettled=header if "?" in names else None,
+        bare_first=first if is_bare and not header and first.text[0] not in "([{" else None,
+        has_gap=has_gap(found.lines),
+    )
+    listed = _with_margins(listed, frame, order)
+    if "rank" not in names:
+        return listed
+    ranks, files = (listed.squares - int(listed.squares.min() > 0)).T  # from 0
+    return listed._replace(squares=np.column_stack([-1 - ranks, files]), are_names=True)
 
 
 def steps_of(listed: Listed, free: int | None) -> tuple[NDArray[Any], bool, bool]:

@@ -30,7 +30,7 @@ _UNVISITED = -2
 _TILE = 1 << 16  # cells, which fit in the cache
 
 
-class Verdict(NamedTuple):
+class Summary(NamedTuple):
     """Of a valid tour."""
 
     shape: Shape
@@ -135,7 +135,7 @@ def _tiles(
             yield (top, left), tile
 
 
-def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
+def _survey(numbers: Numbers, piece: Piece) -> Summary | None:
     """In one pass and bounded memory; None if it is no tour.
 
     If every number but the largest has its successor one move away, a chain leads from the least
@@ -163,14 +163,17 @@ def _survey(numbers: Numbers, piece: Piece) -> Verdict | None:
     if least[0] > 1 or not largest[0] - least[0] == linked == size - 1 or piece.lame:
         return None
     ends = least[1], largest[1]
-    return Verdict(
+    return Summary(
         numbers.shape, size, size >= 3 and piece.joins(*ends, numbers.shape), ends, least[0]
     )
 
 
-def _held(numbers: Numbers, piece: Piece, first: int) -> tuple[Geometry, NDArray[np.int32]]:
+def _held(
+    numbers: Numbers, piece: Piece, first: int, spare: NDArray[np.int32] | None = None
+) -> tuple[Geometry, NDArray[np.int32]]:
     """Its board, and its numbers counted from 0."""
-    grid, holes = np.empty(numbers.shape, np.int32), np.empty(numbers.shape, np.bool_)
+    grid = np.empty(numbers.shape, np.int32) if spare is None else spare
+    holes = np.empty(numbers.shape, np.bool_)
     for part in parts(numbers.shape, size=_TILE):
         values = numbers[part]
         grid[part], holes[part] = values - (values > 0) if first else values, values == -1
@@ -203,15 +206,18 @@ def _first_fault(numbers: Numbers, piece: Piece) -> InvalidTourError:
     return InvalidTourError(fault, step=step)
 
 
-def judge_grid(numbers: Numbers, piece: Piece) -> Verdict:
+def judge_grid(numbers: Numbers, piece: Piece) -> Summary:
     """Only a wrong tour takes memory, to find its first fault."""
-    if (verdict := _survey(numbers, piece)) is None:
+    if (summary := _survey(numbers, piece)) is None:
         raise _first_fault(numbers, piece)
-    return verdict
+    return summary
 
 
-def check_grid(numbers: Numbers, piece: Piece) -> tuple[Geometry, Stored]:
-    geometry, grid = _held(numbers, piece, judge_grid(numbers, piece).first)
+def check_grid(
+    numbers: Numbers, piece: Piece, spare: NDArray[np.int32] | None = None
+) -> tuple[Geometry, Stored]:
+    """Its board, and the tour. That may take over `spare`, which may be the grid's own array."""
+    geometry, grid = _held(numbers, piece, judge_grid(numbers, piece).first, spare)
     return geometry, Stored(grid, geometry.free)
 
 

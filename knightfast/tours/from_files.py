@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arguments import show
 from .._core.arrays import indices_of, parts, where
 from .._core.geometry import Geometry
 from .._core.pieces import Piece, PieceLike, as_piece
 from .._core.squares import describe
 from ..board import Board, board_of, geometry_of
 from ..errors import InvalidTourError
-from ..formats.decorations import check_nothing_is_lost
 from ..formats.lists import Listed, steps_of
 from .checking import Numbers, check_enough, first_number, judge_grid
 from .question import shape_of
@@ -57,9 +57,42 @@ def _integers(pairs: NDArray[Any]) -> NDArray[Any]:
     return pairs.astype(np.float64).clip(-(2**53), 2**53).astype(np.int64)
 
 
-def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
-    """Without a board, it must cover the rectangle round it."""
-    listed = listed._replace(squares=_integers(listed.squares))
+def _ordered(listed: Listed, piece: Piece, board: Geometry | None, needs_order: bool) -> Listed:
+    """Under a header such as `x,y`, the board's shape may say which is the row, or none need."""
+    if listed.unsettled is None:
+        return listed
+    if needs_order or piece.wrap in ("rows", "cols") or (board and board.mask is not None):
+        raise listed.unsettled.fault(
+            "it does not say which is the row; call the columns row and col, or file and rank"
+        )
+    down, across = np.ptp(listed.squares, axis=0)
+    rows, cols = shape_of(board) if board else (down, across)
+    is_turned = np.sign(down - across) * np.sign(rows - cols) < 0
+    return listed._replace(squares=listed.squares[:, ::-1]) if is_turned else listed
+
+
+def _check_nothing_is_lost(listed: Listed, missing: int) -> None:
+    """A list that is just too short may have a slip beside it, and one too long may be two."""
+    if 0 < missing <= len(listed.lone_words):
+        row = listed.lone_words[-1]
+        raise row.fault(
+            f"{show(row.text)} may be a remark, or a slip for the part of the tour that is "
+            "missing; correct it, or take it out"
+        )
+    if missing < 0 and listed.has_gap:
+        raise ValueError(
+            "it has too many squares, and a gap, so it may be two lists; keep only one"
+        )
+
+
+def from_list(
+    listed: Listed, piece: Piece, board: Geometry | None, needs_order: bool = True
+) -> Tour:
+    """Without a board, it must cover the rectangle round it.
+
+    `needs_order` says that the answer would differ if its rows and columns changed places.
+    """
+    listed = _ordered(listed._replace(squares=_integers(listed.squares)), piece, board, needs_order)
     squares, returns, may_be_header = steps_of(listed, board.free if board else None)
     corner = np.array([column.min() for column in squares.T])
     if board is None:
@@ -71,7 +104,7 @@ def from_list(listed: Listed, piece: Piece, board: Geometry | None) -> Tour:
     else:  # it counts from 1 if it never comes as near the edges as the board's squares do
         walls = (False, False) if board.mask is None else (board.mask.all(1), board.mask.all(0))
         corner[:] = all(low > np.argmin(wall) for low, wall in zip(corner, walls, strict=True))
-    check_nothing_is_lost(listed.titles, board.free - len(squares))
+    _check_nothing_is_lost(listed, board.free - len(squares))
     try:
         tour = Tour.from_squares(
             _with_piece(board, piece), squares - corner if corner.any() else squares
@@ -133,9 +166,9 @@ def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one:
         raise InvalidTourError(f"{name} is blocked, but has a number", step=max(step, 0))
     for row, col in where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape):
         visits = any(where(lambda x: numbers[x] != -1, numbers.shape))
-        verdict = judge_grid(numbers, piece) if visits else None  # an earlier fault comes first
-        size = verdict.size if verdict else 0
-        last = f", on {describe(board.shape, verdict.ends[1])}" if verdict else ""
+        summary = judge_grid(numbers, piece) if visits else None  # an earlier fault comes first
+        size = summary.size if summary else 0
+        last = f", on {describe(board.shape, summary.ends[1])}" if summary else ""
         raise InvalidTourError(
             f"{describe(board.shape, (row, col))} is missing from the tour, which stops after "
             f"{size:,} of {board.free:,} squares{last}",

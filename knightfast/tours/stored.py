@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import copied, filled, parts
+from .._core.arrays import PART_SIZE, copied, filled, parts, where
 from .._core.squares import Shape, Square
 from .._core.stopping import Watch, unlimited
 from .._kernels.tours import numbering
@@ -48,6 +48,10 @@ class Stored:
         return self._squares
 
     def square(self, number: int) -> Square:
+        if self._squares is None and self._size > PART_SIZE and number in (0, self._size - 1):
+            grid = self._grid  # a look for one end spares the list, which is twice its size
+            row, col = next(where(lambda part: grid[part] == number, grid.shape))
+            return row, col
         row, col = self._all_squares()[number].tolist()
         return row, col
 
