@@ -171,7 +171,7 @@ class _Lines:
         return is_axis and (self.axis == 1 or values[0] <= values[-1])  # only ranks run backwards
 
     def doubt_axis(self, at: int) -> None:
-        self.doubts[f"axis {at}"] = np.arange(len(self.empty)) == at
+        self.doubts[f"axis {at}"] = np.arange(self.empty.size) == at
 
     def kept(self, wanted: int | None) -> NDArray[np.bool_]:
         """The board's size decides, or else there must be no question."""
