@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from .figures import duration
 
 ROOT = Path(__file__).parent.parent
-TURNS, SECONDS = 5, 0.03
+TURNS, SECONDS = 15, 0.02
 
 
 def git(*words):

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._core.arguments import Integer, integer_pair, is_integer, show
 from ._core.arrays import as_grid, copied, equal, frozen, is_masked, parts
-from ._core.geometry import Geometry
+from ._core.geometry import Flat, Leaps, as_geometry
 from ._core.links import adjacency
-from ._core.pieces import KNIGHT, Label, PieceLike, as_piece
+from ._core.pieces import KNIGHT, Label, PieceLike
 from ._core.squares import (
     Shape,
     Square,
@@ -93,11 +93,11 @@ class Board(Drawable):
         piece: PieceLike = "knight",
         wrap: str | None = None,
     ) -> None:
-        shape, leaper = _as_shape(size), as_piece(piece, wrap)
-        if shape is None and leaper.general:
-            raise ValueError("a board with no edges takes no wrap, and no piece with several leaps")
+        shape = _as_shape(size)
         mask = _as_mask(shape, blocked) if type(blocked) is not tuple or blocked else None
-        self._geometry = Geometry(shape, leaper, mask)
+        self._geometry = as_geometry(shape, piece, wrap, mask)
+        if shape is None and not isinstance(self._geometry, Flat):
+            raise ValueError("a board with no edges takes no wrap, and no piece with several leaps")
 
     @classmethod
     def from_mask(
@@ -108,7 +108,7 @@ class Board(Drawable):
         cells = np.asarray(given)
         if cells.ndim != 2:
             raise ValueError(f"blocked must be a 2-D array, not one of shape {cells.shape}")
-        shape, leaper = cells.shape if cells.size else _as_shape(cells.shape), as_piece(piece, wrap)
+        shape = cells.shape if cells.size else _as_shape(cells.shape)
         check_storage(cells.size, *_TOO_LARGE_TO_BLOCK)
         kind = cells.dtype.kind
         if kind in "SUT" or (kind == "O" and any(isinstance(x, str | bytes) for x in cells.flat)):
@@ -119,7 +119,7 @@ class Board(Drawable):
             for part in parts(mask.shape):
                 mask[part] |= np.ma.getmaskarray(given[part])
         board = object.__new__(cls)
-        board._geometry = Geometry(shape, leaper, mask)
+        board._geometry = as_geometry(shape, piece, wrap, mask)
         return board
 
     @classmethod
@@ -146,7 +146,7 @@ class Board(Drawable):
     @property
     def wrap(self) -> str | None:
         """Which edges are joined: "rows", "cols", "both" or `None`."""
-        return self._geometry.piece.wrap
+        return self._geometry.wrap
 
     @property
     def blocked(self) -> NDArray[np.bool_]:
@@ -191,15 +191,15 @@ class Board(Drawable):
         if not isinstance(other, Board):
             return NotImplemented
         mine, theirs = self._geometry, other._geometry
-        if (mine.shape, mine.piece, mine.free) != (theirs.shape, theirs.piece, theirs.free):
+        if (mine.shape, mine.piece, mine.wrap) != (theirs.shape, theirs.piece, theirs.wrap):
             return False
-        return mine.mask is None or equal(mine.mask, theirs.blocked)
+        return mine.free == theirs.free and (mine.mask is None or equal(mine.mask, theirs.blocked))
 
     def __hash__(self) -> int:
         checksum = 0
         for bits in self._bits():
             checksum = zlib.crc32(bits, checksum)
-        return hash((self.shape, self._geometry.piece, checksum))
+        return hash((self.shape, self._geometry.piece, self.wrap, checksum))
 
     def __reduce__(self) -> tuple[Any, ...]:
         bits = b"".join(self._bits()) or None
@@ -207,7 +207,7 @@ class Board(Drawable):
 
     def __repr__(self) -> str:
         geometry = self._geometry
-        piece = geometry.piece.keywords
+        piece = geometry.keywords
         if geometry.mask is None:
             return f"Board({self.shape}{piece})"
         return f"<Board {self.shape}{piece}, {geometry.mask.size - geometry.free:,} blocked>"
@@ -221,7 +221,7 @@ def _unpickle(
     packed, cells = np.frombuffer(bits, np.uint8), np.empty(shape[0] * shape[1], np.bool_)
     for (span,) in parts(cells.shape):
         cells[span] = np.unpackbits(packed[span.start // 8 :], count=span.stop - span.start)
-    return board_of(Geometry(shape, as_piece(piece, wrap), cells.reshape(shape)))
+    return board_of(as_geometry(shape, piece, wrap, cells.reshape(shape)))
 
 
 @cache
@@ -232,14 +232,14 @@ def _small_board(side: int) -> Board:
 def as_board(board: BoardLike) -> Board:
     if type(board) is int and board <= _SMALL:
         return _small_board(board)
-    return board if isinstance(board, Board) else board_of(Geometry(_as_shape(board), KNIGHT))
+    return board if isinstance(board, Board) else board_of(Flat(_as_shape(board), KNIGHT))
 
 
-def geometry_of(board: BoardLike) -> Geometry:
+def geometry_of(board: BoardLike) -> Leaps:
     return (board if isinstance(board, Board) else as_board(board))._geometry
 
 
-def board_of(geometry: Geometry) -> Board:
+def board_of(geometry: Leaps) -> Board:
     board = object.__new__(Board)
     board._geometry = geometry
     return board

@@ -3,7 +3,7 @@
 MAX_SIDE = 2**31 - 1
 MAX_COORDINATE = 2**60
 MAX_PATH_MOVES = 10**8
-MAX_GENERAL = 10**8  # squares to search, or moves to list, on a board that is general (pieces.py)
+MAX_LISTED = 10**8  # squares to search, or moves to list, on a board that is not flat
 MAX_STORED_SQUARES = 2 * 10**9
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core.arrays import copied
-from ._core.geometry import Geometry
-from ._core.pieces import Piece, PieceLike, as_piece
+from ._core.geometry import Leaps, as_geometry
+from ._core.pieces import PieceLike
 from ._core.squares import Shape, counted
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
@@ -121,13 +121,13 @@ def first_number(path: PathLike) -> int:
     return 0 if Path(path).suffix.lower() in (".json", ".npy") else counted(0)
 
 
-def read_marked_board(path: PathLike, leaper: Piece) -> tuple[Board, Diagram]:
+def read_marked_board(path: PathLike, mover: Leaps) -> tuple[Board, Diagram]:
     with blaming(path):
         if is_picture(path):
             drawn = Diagram(_light_pixels(path))
         else:
             drawn = Diagram(_mapped(path)) if _is_npy(path) else parse_diagram(_text(path))
-        board = Board.from_mask(drawn.blocked, piece=leaper.label, wrap=leaper.wrap)
+        board = Board.from_mask(drawn.blocked, piece=mover.piece.label, wrap=mover.wrap)
         return board, drawn._replace(blocked=board.blocked)
 
 
@@ -136,7 +136,7 @@ def read_board(path: PathLike, *, piece: PieceLike = "knight", wrap: str | None 
 
     In a picture, such as a PNG file, each pixel is a square, and the dark ones are free.
     """
-    return read_marked_board(path, as_piece(piece, wrap))[0]
+    return read_marked_board(path, as_geometry(None, piece, wrap))[0]
 
 
 def _array(path: PathLike, shape: Shape) -> NDArray[Any]:
@@ -144,7 +144,7 @@ def _array(path: PathLike, shape: Shape) -> NDArray[Any]:
     return copied(array, array.dtype)
 
 
-def read_clues(path: PathLike, board: Geometry, first: int | None) -> Clues:
+def read_clues(path: PathLike, board: Leaps, first: int | None) -> Clues:
     """`first` is what the user says that a text file counts from."""
     with blaming(path):
         if _is_npy(path):
@@ -158,7 +158,7 @@ def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:
         return _array(path, shape) if _is_npy(path) else costs_in(_text(path), shape)
 
 
-def claim_of(path: PathLike, moves: Moves, board: Geometry | None) -> Tour | Listed | Numbered:
+def claim_of(path: PathLike, moves: Moves, board: Leaps | None) -> Tour | Listed | Numbered:
     """A tour in our own JSON, which is checked; or what any other file says, which is not."""
     shape = shape_of(board) if board else None
     if _is_npy(path):
@@ -195,17 +195,17 @@ def read_tour(
     moves = Moves(piece, wrap)
     if isinstance(board, Board):
         moves = Moves(board.piece if piece is None else piece, wrap or board.wrap, is_flat=True)
-    leaper = moves.settled()
+    mover = moves.settled()
     with blaming(path):
         found = claim_of(path, moves, geometry)
         if isinstance(found, Listed):
             rows, cols = shape_of(geometry) if geometry else (0, 0)
-            return from_files.from_list(found, leaper, geometry, needs_order=rows == cols)
+            return from_files.from_list(found, mover, geometry, needs_order=rows == cols)
         if isinstance(found, Tour):
             return found
         cells, spare = found.numbers, None
         if _is_npy(path) and cells.dtype == np.int32 and cells.flags.c_contiguous:
             cells = spare = np.load(path)  # a copy of the mapping would bring all of that in too
-        numbers = from_files.with_holes(Numbers(cells), leaper, geometry, from_one=False)
-        geometry, source = check_grid(numbers, leaper, spare)
+        numbers = from_files.with_holes(Numbers(cells), mover, geometry, from_one=False)
+        geometry, source = check_grid(numbers, mover, spare)
         return Tour(board_of(geometry), source)

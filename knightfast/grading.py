@@ -8,8 +8,8 @@ import numpy as np
 from . import files
 from ._core.arguments import check_flag, some
 from ._core.arrays import where
-from ._core.geometry import Geometry
-from ._core.pieces import Piece, PieceLike
+from ._core.geometry import Leaps
+from ._core.pieces import PieceLike
 from ._core.squares import (
     Shape,
     Square,
@@ -51,16 +51,16 @@ def _summary(tour: Tour) -> Summary:
     return Summary(shape, len(tour), tour.closed, (tour[0], tour[-1]))
 
 
-def _message(summary: Summary, piece: Piece) -> str:
+def _message(summary: Summary, mover: Leaps) -> str:
     rows, cols = summary.shape
     kind = "closed" if summary.closed else "open"
     clauses = [f"valid {kind} tour of {rows}x{cols}", some(summary.size, "square")]
     if summary.size < rows * cols:
         clauses.append(f"with {some(rows * cols - summary.size, 'hole')}")
-    if piece.label != "knight":
-        clauses.append(f"by the {piece.noun}")
-    if piece.wrap:
-        clauses.append(f"with wrap {piece.wrap}")
+    if mover.piece.label != "knight":
+        clauses.append(f"by the {mover.piece.noun}")
+    if mover.wrap:
+        clauses.append(f"with wrap {mover.wrap}")
     return ", ".join(clauses)
 
 
@@ -69,19 +69,19 @@ class Judge:
 
     def __init__(
         self,
-        board: Geometry | None,
+        board: Leaps | None,
         moves: Moves,
         start: SquareLike | None,
         end: SquareLike | None,
         closed: bool,
         holes: bool,
     ) -> None:
-        self.piece = moves.settled()
-        self.moves = Moves(self.piece.label, self.piece.wrap, is_flat=True) if board else moves
-        self.board, self.closed, self.holes = board, closed, holes
-        check_tourable(
-            Geometry(board.shape, self.piece, board.mask) if board else Geometry((1, 1), self.piece)
+        self.mover = moves.settled()
+        self.moves = (
+            Moves(self.mover.piece.label, self.mover.wrap, is_flat=True) if board else moves
         )
+        self.board, self.closed, self.holes = board, closed, holes
+        check_tourable(self.mover.on(board.shape, board.mask) if board else self.mover.on((1, 1)))
         self.ends = {name: x for name, x in [("start", start), ("end", end)] if x is not None}
         for name, square in self.ends.items():
             if board:
@@ -95,7 +95,7 @@ class Judge:
         prefix = f"{files.name_of(path)}: "
         try:
             with files.blaming(path):
-                summary, piece = self._judged(path)
+                summary, mover = self._judged(path)
         except InvalidTourError as error:
             return Verdict("wrong", None, error.step, str(error).removeprefix(prefix))
         except OSError as error:
@@ -103,21 +103,21 @@ class Judge:
         except (ValueError, MemoryError) as error:
             message = str(error).removeprefix(prefix) or "this machine has too little memory for it"
             return Verdict("unreadable", None, None, message)
-        return Verdict("valid", summary.closed, None, _message(summary, piece))
+        return Verdict("valid", summary.closed, None, _message(summary, mover))
 
-    def _judged(self, path: files.PathLike) -> tuple[Summary, Piece]:
+    def _judged(self, path: files.PathLike) -> tuple[Summary, Leaps]:
         claim = files.claim_of(path, self.moves, self.board)
         if isinstance(claim, Tour):
             self._check_ends(summary := _summary(claim), summary.shape, (0, 0))
-            return summary, geometry_of(claim.board).piece
+            return summary, geometry_of(claim.board)
         size = len(claim.squares) if isinstance(claim, Listed) else claim.numbers.size
         if size == 1 and not (self.board and self.board.free == 1):
             raise ValueError(_ONE_SQUARE)
         summary = self._list(claim) if isinstance(claim, Listed) else self._grid(claim, path)
-        return summary, self.piece
+        return summary, self.mover
 
     def _list(self, listed: Listed) -> Summary:
-        tour = from_files.from_list(listed, self.piece, self.board, needs_order=bool(self.ends))
+        tour = from_files.from_list(listed, self.mover, self.board, needs_order=bool(self.ends))
         summary = _summary(tour)
         first = listed.squares[-len(tour) :][0].tolist()
         is_whole = len(listed.squares) == len(tour)
@@ -147,7 +147,7 @@ class Judge:
                 "give the start or the end as row,col, or take the labels out"
             )
         from_one = files.first_number(path) == 1
-        numbers = from_files.with_holes(Numbers(claim.numbers), self.piece, self.board, from_one)
+        numbers = from_files.with_holes(Numbers(claim.numbers), self.mover, self.board, from_one)
         if not (self.board or self.holes):
             walls = np.broadcast_to(False if claim.walls is None else claim.walls, numbers.shape)
             blanks = where(lambda part: (numbers[part] == -1) > walls[part], numbers.shape)
@@ -157,7 +157,7 @@ class Judge:
                     "hole or a square that was missed; give the board (--board), or holes=True "
                     "(--holes)"
                 )
-        summary = judge_grid(numbers, self.piece)
+        summary = judge_grid(numbers, self.mover)
         if summary.size == 1 and not self.board:
             raise ValueError(_ONE_SQUARE)
         self._check_ends(summary, summary.shape, (0, 0))

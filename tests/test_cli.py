@@ -217,6 +217,7 @@ def test_saved_paths_and_maps(run):
 
 
 @pytest.mark.parametrize("command", ["tour 6", "path 8 a1 h8", "map 8 a1", "map 300 a1"])
+@pytest.mark.slow
 def test_saved_pictures(run, command):
     run(f"{command} -o p.svg")
     assert Path("p.svg").read_bytes().startswith(b"<svg")
@@ -363,6 +364,7 @@ def test_a_huge_tour_streams_and_ends_quietly(ending):
 @posix_only
 @pytest.mark.parametrize("disabled", ["", "1"])
 @pytest.mark.parametrize("line", ["tour 600", "count 5", "count 6"])
+@pytest.mark.slow
 def test_a_terminal_shows_progress(line, disabled, monkeypatch):
     import termios
 

@@ -21,9 +21,14 @@ OPTIONAL = {"chess": "chess", "dask": "dask.array", "to_zarr": "zarr", "plot": "
 OPTIONAL |= {"adjacency": "scipy", ".pdf": "matplotlib"}
 
 
+def marks(block):
+    """Drawing with matplotlib, and racing, take seconds."""
+    return [pytest.mark.slow] if re.search(r"matplotlib|\.png|\.pdf|\.gif| bench ", block) else []
+
+
 def blocks(language):
     return [
-        pytest.param(block, id=f"{page.name}-{number}")
+        pytest.param(block, id=f"{page.name}-{number}", marks=marks(block))
         for page in PAGES
         for number, block in enumerate(
             re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
@@ -74,6 +79,7 @@ def test_the_api_page_has_every_public_name():
         assert re.search(rf"[`.]{name}\b", page), name
 
 
+@pytest.mark.slow
 def test_the_gallery_script_draws_what_the_manual_shows(tmp_path):
     pytest.importorskip("matplotlib")
     runpy.run_path(str(ROOT / "docs" / "gallery.py"))["main"](tmp_path)

@@ -81,6 +81,7 @@ def points(element):
 
 
 @pytest.mark.parametrize("thing", THINGS, ids=repr)
+@pytest.mark.slow
 def test_every_option_draws_or_is_refused(thing):
     for options in (
         {"window": np.s_[0:5, 0:6], "first": -3, "animate": 1},

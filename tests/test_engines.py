@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import knightfast as kf
 from knightfast.board import geometry_of
+from knightfast.paths import batches, table
 from knightfast.paths import engines as path_engines
-from knightfast.paths.query import Query, Strategy
+from knightfast.paths.query import MapQuery, Query, Strategy
 from knightfast.tours import engines as tour_engines
 
 from . import checker
@@ -100,10 +101,11 @@ def test_the_manual_lists_every_engine():
     if not (page := Path(__file__).parent.parent / "docs" / "how-it-works.md").exists():
         pytest.skip("the manual is not beside the tests")
     listed = set(re.findall(r"(?m)^\| `([a-z ]+)` \|", page.read_text("utf-8")))
-    for module in path_engines, tour_engines:
-        tables = [x for name, x in vars(module).items() if name.isupper() and type(x) is tuple]
-        names = {row.name for table in tables for row in table if isinstance(row, module.Engine)}
-        assert names and names <= listed
+    tables = [*tour_engines.METHODS.values(), tour_engines.COUNTS, batches.BATCHES]
+    tables += [
+        rows for name, rows in vars(path_engines).items() if type(rows) is list and name.isupper()
+    ]
+    assert {row.name for rows in tables for row in rows} <= listed
 
 
 @given(boards(20, [*LEAPERS, "horse"], smallest=6), st.data(), st.sampled_from(Strategy))
@@ -112,11 +114,12 @@ def test_every_path_engine_that_applies(board, data, strategy):
     expected = checker.distances(board.blocked, board.piece, start)
     for engine in path_engines.PATHS:
         query = Query(geometry_of(board), start, goal, strategy)
-        found = None if start == goal else path_engines.run((engine,), query)
+        named = None if start == goal else table.run([engine], query)
+        found = named and named[0].found
         if isinstance(found, np.ndarray):
             checker.check_path(kf.ShortestPath(board, found, 0), start, goal, expected[goal])
         else:
             assert found in (None, expected[goal])
     for engine in path_engines.MAPS:
-        found = path_engines.run((engine,), Query(geometry_of(board), start, start))
-        assert found is None or (found == expected).all()
+        named = table.run([engine], MapQuery(geometry_of(board), start))
+        assert named is None or (named[0] == expected).all()

@@ -4,7 +4,7 @@ import json
 import pickle
 import re
 from contextlib import suppress
-from itertools import islice, pairwise, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,28 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._core.stopping import unlimited
-from knightfast.board import geometry_of
-from knightfast.tours import engines, solving
-from knightfast.tours.conditions import with_conditions
-from knightfast.tours.job import CountJob, finish, within
-from knightfast.tours.question import RefutedError, ask
-from knightfast.tours.reductions import reduced
 
-from . import known
+from . import brute_force, known
+from .brute_force import PIECES
 from .graph_checker import cheapest, check_tour, check_walk, every_tour, graph_of, is_closed
 from .strategies import sweep
-
-PIECES = [
-    "knight",
-    "king",
-    (0, 1),
-    (1, 1),
-    (2, 3),
-    [(0, 3), (2, 2)],
-    [(0, 1), (1, 2)],
-    [(1, 2), (1, 3)],
-]
 
 
 @st.composite
@@ -106,74 +89,10 @@ def test_an_empty_board_is_constructed(wrap):
         check_tour(kf.tour(kf.Board(21, wrap=wrap), **ends), **ends)
 
 
-def meets(around, squares, start, end, closed, prefix, clues, require, forbid, turned):
-    made = set(map(frozenset, pairwise(squares + squares[:closed])))
-    return (
-        is_closed(around, squares) >= closed
-        and (start or squares[0], end or squares[-1]) == (squares[0], squares[-1])
-        and squares[: len(prefix)] == prefix
-        and all(squares[number] == square for square, number in clues.items())
-        and made >= set(map(frozenset, require))
-        and made.isdisjoint(map(frozenset, forbid))
-        and (not turned or made == {frozenset(map(turned, move)) for move in made})
-    )
-
-
-FLAT = st.sampled_from(
-    [kf.Board(shape, piece=(0, 1)) for shape in [(2, 4), (3, 3), (3, 4), (4, 4)]]
-)
-
-
-@given(boards(8, 8) | FLAT, st.randoms(use_true_random=True))
-def test_every_engine_against_brute_force(board, random):
-    around, (rows, cols) = graph_of(board), board.shape
-    free, moves = sorted(around), sorted((x, y) for x in around for y in around[x])
-
-    def some(items, most=1):
-        return random.sample(items, min(len(items), random.choice([0, 0, 0, 0, 1, most])))
-
-    start, end = [*random.sample(free, min(len(free), 2)), None][:2]
-    options = {"start": start if some(free) else None, "end": end if some(free) else None}
-    options |= {"closed": random.random() < 0.5, "prefix": [*next(iter(some(moves)), ())]}
-    options["clues"] = dict(
-        zip(some(free, 2), random.sample(range(len(free)), len(free)), strict=False)
-    )
-    options |= {"require": some(moves, 3), "forbid": some(moves, 3)}
-    if moves and random.random() < 0.15:  # the closing move itself
-        options["start"], options["end"] = closing = random.choice(moves)
-        options[random.choice(["require", "forbid"])].append(closing)
-    turns = options["closed"] and (board.blocked == board.blocked[::-1, ::-1]).all() and some(free)
-    turned = turns and (lambda x: (rows - 1 - x[0], cols - 1 - x[1]))
-    expected = tours = [x for x in every_tour(around) if meets(around, x, **options, turned=turned)]
-    if options["closed"] and not any(options[x] for x in ("start", "end", "prefix", "clues")):
-        expected = [x for x in tours if x[0] == free[0] and x[1] < x[-1]]
-    options["symmetry"] = "half-turn" if turns else None
-    assert kf.count_tours(board, **options) == len(expected)
-    assert [list(x) for x in islice(kf.all_tours(board, **options), 20)] == expected[:20]
-    assert (
-        list(kf.tour(board, **options, seed=1)) in tours
-        if tours
-        else not kf.has_tour(board, **options)
-    )
-
-    asked = ask(geometry_of(board), *(options.pop(x) for x in ("start", "end", "closed")))
-    asked = with_conditions(asked, *options.values(), unlimited)
-    for engine in engines.TOURS + engines.COUNTS:
-        try:
-            simpler = reduced(asked, unlimited)
-            job = CountJob(solving.new_job(simpler.question, None, unlimited))
-            job.max_memory, counts = 2**30, engine in engines.COUNTS
-            if counts and (not tours or job.size == 1):
-                continue
-            found = finish(within(10**6, engines.run(engines.named([engine], engine.name), job)))
-        except RefutedError:
-            assert not tours, engine.name
-            continue
-        if found and counts:
-            assert found[0] * simpler.tours_a_cycle == len(expected), engine.name
-        elif found:
-            source = solving.restored(asked, simpler, found[0], unlimited)
-            assert list(kf.Tour(board, source)) in tours, engine.name
+@pytest.mark.parametrize("part", sweep(range(40), [0]))
+def test_every_engine_against_brute_force(part):
+    has_tour = [brute_force.check(seed) for seed in range(60 * part, 60 * part + 60)]
+    assert 5 < sum(has_tour) < 55
 
 
 @given(boards(5, 12), st.booleans())

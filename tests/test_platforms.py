@@ -9,7 +9,6 @@ import pytest
 
 import knightfast as kf
 from knightfast import files
-from knightfast._core.pieces import KNIGHT
 from knightfast.board import geometry_of
 
 from . import answers, checker, known
@@ -48,7 +47,7 @@ def test_an_array_that_is_cut_short(run, line):
 def test_no_reader_keeps_a_mapping(tmp_path):
     np.save(path := tmp_path / "k.npy", np.ones((8, 8), np.int64))
     held = [files.read_clues(path, geometry_of(8), None).numbers, files.read_costs(path, (8, 8))]
-    held.append(files.read_marked_board(path, KNIGHT)[1].blocked)
+    held.append(files.read_marked_board(path, geometry_of(None))[1].blocked)
     np.save(path, np.zeros((8, 8), np.int64))
     assert all(array.all() for array in held)
 

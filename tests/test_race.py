@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from .strategies import sweep
+
 SOLVERS = """
 import os, sys, time
 import knightfast as kf
@@ -46,6 +48,7 @@ def notes_its_id(n):
 TOURS = {"grid": "right", "squares": "right", "holed": "wrong", "other_size": "wrong"}
 TOURS |= {"nonsense": "wrong", "quits": "gave up", "crashes": "error", "exits": "error"}
 TOURS |= {"recurses": "error", "asks": "error"}
+FEW = {"grid": "right", "holed": "wrong"}
 PATHS = {"moves": "right", "path": "right", "detour": "wrong", "jumps": "wrong"}
 
 
@@ -54,8 +57,11 @@ def solvers(run):
     Path("mine.py").write_text(SOLVERS, "utf-8")
 
 
-@pytest.mark.parametrize(("work", "verdicts"), [("tour", TOURS), ("path", PATHS)])
-def test_every_solver_gets_its_verdict(run, work, verdicts):
+@pytest.mark.parametrize(
+    "case", sweep([("tour", FEW), ("tour", TOURS), ("path", PATHS)], [("tour", FEW)])
+)
+def test_every_solver_gets_its_verdict(run, case):
+    work, verdicts = case
     against = " ".join(f"--against mine.py:{name}" for name in verdicts)
     rows = json.loads(run(f"bench {against} --work {work} --sizes 7 --timeout 60 --json"))[
         "results"
@@ -81,6 +87,7 @@ def test_a_hang_and_a_spreadsheet(run):
     assert rows[-1] == ["'=1.py:hangs", "4", "", "timeout"]
 
 
+@pytest.mark.slow
 def test_a_module_and_a_chart(run):
     pytest.importorskip("matplotlib")
     assert run("bench --against mine:quits --sizes 5 -o r.png").count("right") == 2
@@ -104,6 +111,7 @@ def test_refusals(run, options, words):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_child():
     line = "-m knightfast bench --against mine.py:notes_its_id --sizes 5 --timeout 600"
     with subprocess.Popen([sys.executable, *line.split()], stdout=subprocess.DEVNULL) as process:

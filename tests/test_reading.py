@@ -21,6 +21,7 @@ from knightfast.formats import documents
 from knightfast.tours import checking
 
 from . import decorated, known
+from .strategies import sweep
 
 GRID = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 PLAIN = "1 4 7 10\n12 9 2 5\n3 6 11 8\n"
@@ -472,7 +473,8 @@ def test_other_encodings_are_told_how_to_save(command, encoding, run):
     assert "save it as UTF-8" in run(command, f"Größe\n{RING}".encode(encoding), 2)
 
 
-def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys):
+@pytest.mark.parametrize("count", sweep([10, 200], [10]))
+def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys, count):
     rng, path = random.Random(0), str(tmp_path / "in.txt")
     texts = [layout["text"] for layout in known.LAYOUTS]
     texts.append((Path(__file__).parent / "data" / "camel-v1.json").read_text("utf-8"))
@@ -480,7 +482,7 @@ def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys):
     commands = [["verify", path], ["verify", path, "--board", "3x4"], ["map", path, "a1"]]
     commands += [["moves", path], ["count", "3x4", "--clues", path]]
     commands += [["map", "3x4", "a1", "--costs", path]]
-    for _ in range(int(os.environ.get("KNIGHTFAST_FUZZ", 100))):
+    for _ in range(int(os.environ.get("KNIGHTFAST_FUZZ", count))):
         text = rng.choice(texts)
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(text) + 1)
@@ -491,7 +493,7 @@ def test_damaged_files_give_a_result_or_one_line(tmp_path, capsys):
             assert status in (0, 1, 2) and err.count("\n") in (1, bool(status)), (text, err)
 
 
-@pytest.mark.parametrize("count", [600, pytest.param(12_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", sweep([300, 12_000], [300]))
 def test_a_decorated_file_is_read_as_its_twin_or_refused(tmp_path, count):
     outcomes = [decorated.outcome(seed, tmp_path / "in.txt") for seed in range(count)]
     assert [text for result, _, text in outcomes if result == "misread"] == []

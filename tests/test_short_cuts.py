@@ -13,12 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.paths import costs
+from knightfast.paths.engines import cells
 
 from . import checker
 
 
-def test_small_calls_give_what_the_engines_do(caplog):
+def test_small_calls_give_what_the_engines_do(caplog, monkeypatch):
     calls = [
         partial(kf.tour, shape, start=start, closed=closed, method=method)
         for shape in [(5, 6), (8, 8), (6, 11), (20, 20)]
@@ -29,12 +29,14 @@ def test_small_calls_give_what_the_engines_do(caplog):
     calls += [
         partial(kf.shortest_path, n, "a1", goal) for n in (4, 8, 99) for goal in ("b2", (0, 3))
     ]
-    quick = [call() for call in calls]
     with caplog.at_level(logging.DEBUG, "knightfast"):
-        for call, found in zip(calls, quick, strict=True):
-            caplog.clear()
-            assert (again := call()) == found and again.engine == found.engine
-            assert f"engine {found.engine}: answered" in caplog.text
+        quick = [call() for call in calls]
+    answers = [message for message in caplog.messages if message.endswith("answered")]
+    assert answers == [f"engine {found.engine}: answered" for found in quick]
+    monkeypatch.setattr(kf.tours, "at_once", lambda *_: None)
+    monkeypatch.setattr(kf.paths, "at_once", lambda *_: None)
+    for call, found in zip(calls, quick, strict=True):
+        assert (again := call()) == found and again.engine == found.engine
 
 
 @pytest.mark.parametrize("goal", ["i1", "a9", "a0", "`1", "a:", (0, 8), (0, -1), (0, 2**64), "é1"])
@@ -80,7 +82,7 @@ def test_vector_cost_maps_match_portable_ones(rows, cols, share, dearest, seed):
     starts = rng.permutation(np.argwhere(tolls < np.inf))[: 1 + seed % 3]
     found = kf.cost_map(tolls, starts)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(costs, "BY_AVX2", False)
+        patch.setattr(cells, "BY_AVX2", False)
         assert (found == kf.cost_map(tolls, starts)).all()
 
 
@@ -90,7 +92,7 @@ def test_a_total_past_16_bits():
 
 
 def test_the_switch_for_portable_code():
-    code = "from knightfast.paths import costs; print(costs.BY_AVX2)"
+    code = "from knightfast.paths.engines import cells; print(cells.BY_AVX2)"
     said = subprocess.check_output(
         [sys.executable, "-c", code], env=os.environ | {"KNIGHTFAST_PORTABLE": "1"}
     )

@@ -38,6 +38,7 @@ def test_upto_shows_the_first_squares_explored():
         )
 
 
+@pytest.mark.slow
 def test_gif_and_pdf(tmp_path):
     pytest.importorskip("matplotlib")
     from PIL import Image, ImageSequence

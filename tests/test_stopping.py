@@ -10,6 +10,7 @@ import sys
 import threading
 import traceback
 import tracemalloc
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -17,30 +18,32 @@ import pytest
 
 import knightfast as kf
 from knightfast._core import arrays
-from knightfast._core.stopping import run_tasks, unlimited
+from knightfast._core.stopping import run_tasks
+from knightfast._kernels import watching
 from knightfast._kernels.common.links import links, targets
-from knightfast._kernels.graphs import extension, rotations, strip
+from knightfast._kernels.graphs import building, extension, rotations, strip
 from knightfast._kernels.graphs.backtracking import Backtracker
 from knightfast._kernels.graphs.branch_and_bound import LongestSearch
 from knightfast._kernels.graphs.exact import CycleSearch
-from knightfast._kernels.graphs.frontier import Sweep
 from knightfast._kernels.graphs.order import Order, by_midpoint
-from knightfast._kernels.paths import costs, formula, general, nearby, path_count
+from knightfast._kernels.graphs.sweep import Sweep
+from knightfast._kernels.paths import bfs, calendar, formula, nearby, path_count
 from knightfast._kernels.tours import length_bounds, numbering, survey
-from knightfast._kernels.tours.longest import Longest
+from knightfast._kernels.tours.local_search import Longest
 from knightfast._kernels.tours.repair import Repair
 from knightfast._kernels.tours.warnsdorff import Walker
 from knightfast.board import geometry_of
 from knightfast.cli.workloads import far_apart, random_board
-from knightfast.paths.search import searches
-from knightfast.paths.terrain import searches_of
-from knightfast.tours import engines, solving
+from knightfast.paths import engines as path_engines
+from knightfast.paths.terrain import parts_of
+from knightfast.tours import solve
 from knightfast.tours.construct import pattern
-from knightfast.tours.padded import PaddedQuestion
+from knightfast.tours.engines import sat
+from knightfast.tours.engines.route import Route
+from knightfast.tours.job import job_for
 from knightfast.tours.question import ask
-from knightfast.tours.reductions import reduced
-from knightfast.tours.route import Route
-from knightfast.tours.search import sat
+
+from .tours.by_name import tour_by
 
 pytestmark = pytest.mark.filterwarnings("ignore:counting by a sweep")
 
@@ -140,13 +143,11 @@ def test_the_solvers_encoder_is_kept_off_the_main_thread(monkeypatch):
         return equals(*arguments, **options)
 
     monkeypatch.setattr(encoder, "equals", noted)
-    question = ask(geometry_of(8), None, None, False)
-    solving.search(
-        reduced(question, unlimited), None, unlimited, engines.named(engines.TOURS, "sat")
-    )
+    assert tour_by("sat", 8).engine == "sat"
     assert threads and threading.main_thread() not in threads
 
 
+@pytest.mark.slow
 def test_a_count_that_times_out_keeps_no_memory():
     """There are no collections here, so a cycle of references would hold its tables."""
     tracemalloc.start()
@@ -154,12 +155,13 @@ def test_a_count_that_times_out_keeps_no_memory():
         with pytest.raises(TimeoutError):
             kf.count_tours((6, 3000), closed=True, workers=2, timeout=1.5)
         with pytest.raises(ZeroDivisionError):
-            run_tasks(lambda size, _: len(_table := np.ones(size)) // 0, [10**6] * 4, 2, unlimited)
+            run_tasks(lambda size: len(_table := np.ones(size)) // 0, [10**6] * 4, 2)
         assert tracemalloc.get_traced_memory()[0] < 10**6
     finally:
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_a_thread_may_outlive_the_main_one():
     pytest.importorskip("pysat")
     code = """if True:
@@ -183,19 +185,24 @@ def test_a_board_stays_usable_after_ctrl_c(workers):
     assert kf.distance(board, start, goal) == moves
 
 
+def on_graph(board, closed):
+    return job_for(ask(geometry_of(board), None, None, closed), None).on_graph()
+
+
 @pytest.fixture(scope="module")
 def kernel_calls():
     """Each calls one kernel directly, with work for a few polls."""
     question = ask(geometry_of(1200), None, None, True)
-    padded = PaddedQuestion(question, unlimited)
-    graph = padded.graph()
+    job = job_for(question, None)
+    padded, placement = job.padded(), job.placement()
+    graph = placement.graph
     fresh, matched, merged = (padded.loops(question, 0) for _ in range(3))
     assert matched.match() and merged.match() and merged.merge(64)
-    exact = partial(CycleSearch, graph.moves, graph.darks, graph.size, False, False, 0, unlimited)
-    loop = CycleSearch(graph.moves, graph.darks, graph.size, True, True, 0, unlimited)
-    walker = partial(Walker, padded.shape, None, padded.moves, padded.size, unlimited)
+    exact = partial(CycleSearch, graph.moves, graph.darks, graph.size, False, False, 0)
+    loop = CycleSearch(graph.moves, graph.darks, graph.size, True, True, 0)
+    walker = partial(Walker, padded.shape, None, padded.moves, padded.size)
     layout = padded.moves, padded.shape, padded.stride, padded.origin, padded.size
-    repair = Repair(padded.free, padded.links, *layout, 0, unlimited)
+    repair = Repair(padded.free, padded.links, *layout, 0)
     factor = (
         padded.links,
         padded.dark,
@@ -204,77 +211,59 @@ def kernel_calls():
         padded.steps,
         padded.size,
     )
-    small = ask(geometry_of((30, 6)), None, None, True)
-    route = Route(small, PaddedQuestion(small, unlimited).graph(), unlimited)
+    route = Route(on_graph((30, 6), True).question)
     tour = kf.tour(1200)
     patchwork, vacant = tour._source._patchwork, np.full((1200, 1200), -1, np.int32)
-    paths = searches(geometry_of(kf.Board(3000, blocked=[(5, 5)])))
-    searcher, tiles = paths.new_searcher, paths.new_tile_searcher
+    large = geometry_of(kf.Board(3000, blocked=[(5, 5)]))
+    searcher, tiles = (x.searchers(large).new for x in (path_engines.astar, path_engines.tiles))
     corners = np.zeros((10**4, 2), np.int64), np.full((10**4, 2), 2999, np.int64)
     batch = *corners, np.full(10**4, -2, np.int64)
     terrain = np.random.default_rng(0).integers(1, 10, (600, 600))
-    whole, real = searches_of(terrain), searches_of(terrain / 7)
-    _, four_by_ten, dark = (
-        PaddedQuestion(ask(geometry_of((4, 10)), None, None, True), unlimited).graph().as_words()
-    )
+    whole = path_engines.buckets.searchers(geometry_of(600), parts_of(terrain)[1]).new
+    real = path_engines.calendar.searchers(geometry_of(600), parts_of(terrain / 7)[1]).new
+    _, four_by_ten, dark = on_graph((4, 10), True).graph.as_words()
     torus = geometry_of(kf.Board(600, wrap="both"))
     around = np.arange(10**6, dtype=np.int32)
     ring = 10**6, np.column_stack([around, np.roll(around, 1)]), np.empty((0, 2), np.int32)
     return {
-        "links": partial(links, padded.free, padded.steps, padded.origin, unlimited),
-        "unreached": partial(
-            survey.unreached, padded.links, padded.steps, padded.origin, padded.size, unlimited
-        ),
-        "graph": partial(
-            survey.edge_list,
-            padded.free,
-            padded.dark,
-            padded.links,
-            padded.steps,
-            padded.origin,
-            padded.stride,
-            padded.size,
-            unlimited,
+        "links": partial(links, padded.free, padded.steps, padded.origin),
+        "cramped": partial(survey.cramped, *np.zeros((2, 10**7), np.uint8)),
+        "apart": partial(survey.apart, padded.links, padded.steps, padded.size),
+        "edges": partial(building.edges, torus.layout, None, torus.free),
+        "pruned": partial(building.pruned, *ring, ring[2], []),
+        "arranged": partial(building.arranged, ring[0], ring[1].copy()),
+        "renamed": partial(
+            building.renamed, graph.points, vacant.copy(), np.arange(graph.size, dtype=np.int32)
         ),
         "match": fresh.match,
         "merge": partial(matched.merge, 1),
-        "numbers": partial(merged.numbers, -1, False),
+        "numbers": partial(merged.numbers, -1),
         "exact set-up": exact,
         "exact": partial(exact().run, 1, 1),
-        "turn": partial(loop.impose_symmetry, graph.image(np.flip, unlimited)),
+        "turn": partial(loop.impose_symmetry, placement.image(np.flip)),
         "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int32)),
         "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6, None),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
-        "repair": partial(
-            repair.run, pattern(padded.shape), [], padded.required, True, 1, -1, False
-        ),
-        "longest": partial(
-            Longest(*factor, -1, True, 0, unlimited).run, padded.size, 10**7, 0, True
-        ),
+        "repair": partial(repair.run, pattern(padded.shape), [], padded.required, True, 1, -1),
+        "longest": partial(Longest(*factor, -1, True, 0).run, padded.size, 10**7, 0, True),
         "regions": partial(
-            length_bounds.regions, *factor[:2], matched.used, matched.room, *factor[4:], unlimited
+            length_bounds.regions, *factor[:2], matched.used, matched.room, *factor[4:]
         ),
         "parts": partial(
-            length_bounds.components, padded.free, padded.links, *factor[4:], -1, True, unlimited
+            length_bounds.components, padded.free, padded.links, *factor[4:], -1, True
         ),
-        "twins": partial(length_bounds.twins, padded.links, padded.steps, -1, unlimited),
+        "twins": partial(length_bounds.twins, padded.links, padded.steps, -1),
         "squares at": partial(patchwork.squares_at, np.arange(10**5, dtype=np.int64)),
         "numbers at": partial(patchwork.numbers_at, *np.zeros((2, 10**5), np.int64)),
-        "by midpoint": partial(by_midpoint, graph.moves, graph.squares, 0, unlimited),
-        "order": partial(Order, graph.moves, graph.size, None, unlimited),
+        "by midpoint": partial(by_midpoint, graph.moves, graph.points, 0),
+        "order": partial(Order, graph.moves, graph.size, None),
         "anneal": partial(route.order(0).anneal, 10**6, 0),
-        "plan": partial(
-            Sweep(route.steps(route.order(0)).words, None, False).plan, 2**30, unlimited
-        ),
-        "follow": partial(
-            strip.follow, graph.moves, bytearray(len(graph.moves)), graph.size, 0, unlimited
-        ),
-        "counting": partial(
-            Backtracker([2**11 - 1] * 11, 2**11 - 1, 1, 2**11 - 1).count, 2**40, unlimited
-        ),
+        "plan": partial(Sweep(route.steps(route.order(0)).words, None, False).plan, 2**30),
+        "follow": partial(strip.follow, graph.moves, bytearray(len(graph.moves)), graph.size, 0),
+        "counting": partial(Backtracker([2**11 - 1] * 11, 2**11 - 1, 1, 2**11 - 1).count, 2**40),
         "branch and bound": partial(
-            LongestSearch(four_by_ten, dark, True, 38, 40, unlimited).run, 0, 2**40 - 2
+            LongestSearch(four_by_ten, dark, True, 38, 40).run, 0, 2**40 - 2
         ),
         "squares": partial(patchwork.squares, 0, 2, 700_000),
         "sample": partial(patchwork.sample, np.empty((300, 300), np.int64), 0, 2, 0, 2),
@@ -283,35 +272,28 @@ def kernel_calls():
             np.empty((3000, 3000), np.uint32),
             0,
             0,
-            unlimited,
         ),
         "list": partial(numbering.list_squares, tour.grid, np.full((len(tour), 2), -1, np.int32)),
-        "number": partial(numbering.number_squares, tour.squares, vacant, -1, unlimited),
+        "number": partial(numbering.number_squares, tour.squares, vacant, -1),
         "check": partial(numbering.illegal_move, tour.squares, 1, 2),
         "formula's map": partial(formula.distance_map, 1200, 1200, 0, 0),
         "formula's path": partial(formula.path, 0, 0, 0, 0, 10**7, 0),
-        "breadth first": partial(searcher(unlimited).into_map, (0, 0), False, unlimited),
-        "A*": partial(searcher(unlimited).measure, *batch, unlimited),
-        "tiles": partial(tiles(unlimited).measure, *corners, batch[2].copy(), unlimited),
-        "tiles' map": partial(
-            tiles(unlimited).fill_map, (0, 0), False, np.empty(3000**2, np.int32), 3000, unlimited
-        ),
-        "survey": partial(costs.survey, np.ones(10**6), np.empty(10**6, np.uint8)),
-        "buckets": partial(whole.new_searcher(True).find, (0, 0), (599, 599)),
-        "buckets' map": partial(whole.new_searcher(True).into_map, (0, 0)),
-        "costs": partial(real.new_searcher(False).find, (0, 0), (599, 599)),
-        "costs' map": partial(real.new_searcher(False).into_map, (0, 0)),
+        "A*": partial(searcher().measure, *batch),
+        "tiles": partial(tiles().measure, *corners, batch[2].copy()),
+        "tiles' map": partial(tiles().fill_map, (0, 0), False, np.empty(3000**2, np.int32), 3000),
+        "survey": partial(calendar.survey, np.ones(10**6), np.empty(10**6, np.uint8)),
+        "buckets": partial(whole().find, (0, 0), (599, 599)),
+        "buckets' map": partial(whole().into_map, (0, 0)),
+        "costs": partial(real().find, (0, 0), (599, 599)),
+        "costs' map": partial(real().into_map, (0, 0)),
         "nearby": partial(nearby.within, corners[0][:1], 99, None, None, padded.moves, False, int),
-        "general": partial(
-            general.Search(torus.layout, None, (0, 0), None, unlimited).spread, 10**6
+        "bfs": partial(bfs.Spreader(torus.layout, None, False).reach, (0, 0), 10**6),
+        "bfs map": partial(bfs.Spreader(torus.layout, None, False).into_map, (0, 0), False),
+        "targets": partial(targets, torus.layout, None),
+        "any graph": partial(
+            rotations.Rotator(*ring).walk, 0, around[:0], True, np.zeros(10**6), True, 0, 0
         ),
-        "general map": partial(
-            general.Search(torus.layout, None, (0, 0), None, unlimited).fill_map,
-            np.empty(600 * 600, np.int32),
-        ),
-        "targets": partial(targets, torus.layout, None, unlimited),
-        "survey of a graph": rotations.Rotator(*ring, unlimited).survey,
-        "extension": partial(extension.Extender(*ring, [], None, False, unlimited).run, 2**62, 2),
+        "extension": partial(extension.Extender(*ring, [], None, False).run, 2**62, 2),
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
 
@@ -321,39 +303,49 @@ def test_every_kernel_polls(kernel_calls):
     for name, call in kernel_calls.items():
         with pytest.raises(KeyboardInterrupt) as caught:
             list(map(operator.call, [_thread.interrupt_main, call]))
-        assert "poll_watch" in traceback.extract_tb(caught.tb)[-1].name, name
+        assert "poll_python" in traceback.extract_tb(caught.tb)[-1].name, name
 
 
-class Polls:
-    """A watch that counts its calls, and raises at the last that is allowed."""
+@contextmanager
+def running_out(polls):
+    """The work within it must look at the time so often, and the last look raises."""
+    left = iter(range(polls - 1, -1, -1))
 
-    def __init__(self, allowed):
-        self.left = allowed
-
-    def __call__(self):
-        self.left -= 1
-        if self.left == 0:
+    def check():
+        if not next(left):
             raise TimeoutError
+
+    token = watching.watch.set(check)
+    try:
+        with pytest.raises(TimeoutError):
+            yield
+    finally:
+        watching.watch.reset(token)
+
+
+def test_a_time_limit_ends_with_its_call():
+    with pytest.raises(TimeoutError):
+        kf.tour(2000, seed=1, timeout=0)
+    tours = kf.all_tours(kf.Board(8, piece="king"))
+    assert len(kf.tour(2000, timeout=0).squares) == 2000**2 and len(next(tours)) == 64
 
 
 def test_a_hub_is_charged_for_all_its_edges():
     """The matching's searches pass a vertex with 15,000 edges, thousands of times."""
-    geometry = geometry_of(
-        kf.Board((3, 10000), blocked=[(0, 3343), (0, 6494), (1, 6190), (2, 4976)])
-    )
-    graph = PaddedQuestion(ask(geometry, None, None, False), unlimited).graph()
-    with pytest.raises(TimeoutError):
-        CycleSearch(graph.moves, graph.darks, graph.size, False, False, 0, Polls(20)).run(0, 1)
+    board = kf.Board((3, 10000), blocked=[(0, 3343), (0, 6494), (1, 6190), (2, 4976)])
+    graph = on_graph(board, False).graph
+    with running_out(20):
+        CycleSearch(graph.moves, graph.darks, graph.size, False, False, 0).run(0, 1)
 
 
 @pytest.mark.parametrize(
     "board", [kf.Board(64, piece="zebra"), kf.Board(64, blocked=["d4", "d5"], piece=(0, 1))]
 )
 def test_set_up_is_watched(board, monkeypatch):
-    """The kernels never poll on so small a board. These polls are from NumPy's four passes."""
+    """The kernels never poll on so small a board. These polls are from NumPy's passes."""
     monkeypatch.setattr(arrays, "PART_SIZE", 64)
-    with pytest.raises(TimeoutError):
-        solving.solve(ask(geometry_of(board), None, None, True), "auto", None, Polls(4 * 63))
+    with running_out(2 * 63):
+        solve.find(ask(geometry_of(board), None, None, True), "auto", None)
 
 
 @pytest.mark.parametrize("size", [8, 24])

@@ -47,3 +47,23 @@ def puzzle(_):
     rng = np.random.default_rng(0)
     grids = [np.where(rng.random((8, 8)) < 1 / 3, kf.tour(8, seed=k).grid, -1) for k in range(40)]
     return lambda: [kf.tour(8, clues=clues).grid for clues in grids]
+
+
+@compare("more", "A tour of a new 8×8 board with two holes", [W], quick=1)
+def holes(_):
+    masks = np.zeros((60, 64), bool)
+    for mask, first in zip(masks, range(60), strict=True):
+        mask[[first, (first + 27) % 64]] = True
+    boards = cycle([x for x in masks.reshape(-1, 8, 8) if kf.has_tour(kf.Board.from_mask(x))])
+    return lambda: kf.tour(kf.Board.from_mask(next(boards))).grid
+
+
+@compare("more", "A closed tour of 8×8 with a half-turn", [W])
+def symmetric(_):
+    return lambda: kf.tour(8, closed=True, symmetry="half-turn").grid
+
+
+@compare("more", "Counting the tours of 5×5", [W], 5, False)
+@compare("more", "Counting the closed tours of 6×6", [W], 6, True)
+def counting(_, side, closed):
+    return lambda: kf.count_tours(side, closed=closed)

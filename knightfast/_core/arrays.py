@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..errors import check_storage
 from .arguments import is_integer, show
-from .stopping import Watch, unlimited
+from .stopping import check_time
 
 Part: TypeAlias = tuple[slice, ...]
 Cell = TypeVar("Cell", bound=np.generic)
@@ -17,29 +17,29 @@ Cell = TypeVar("Cell", bound=np.generic)
 PART_SIZE = 1 << 20  # cells: a few milliseconds of any one operation
 
 
-def parts(shape: tuple[int, ...], watch: Watch = unlimited, size: int = 0) -> Iterable[Part]:
-    """Slices that cover an array in order, with a call of `watch` between one and the next."""
+def parts(shape: tuple[int, ...], size: int = 0) -> Iterable[Part]:
+    """Slices that cover an array in order, with a look at the time between one and the next."""
     size = size or PART_SIZE
     if prod(shape) <= size:
         return [tuple([slice(0, side) for side in shape])]
-    return _many_parts(shape, watch, size)
+    return _many_parts(shape, size)
 
 
-def _many_parts(shape: tuple[int, ...], watch: Watch, size: int) -> Iterator[Part]:
+def _many_parts(shape: tuple[int, ...], size: int) -> Iterator[Part]:
     height = max(size // prod(shape[1:]), 1)
     for top in range(0, shape[0], height):
         if top:
-            watch()
-        for rest in parts(shape[1:], watch, size):
+            check_time()
+        for rest in parts(shape[1:], size):
             yield slice(top, min(top + height, shape[0])), *rest
 
 
-def copied(array: NDArray[Any], dtype: DTypeLike, watch: Watch = unlimited) -> NDArray[Any]:
+def copied(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     """A new array in C order."""
     if array.size <= PART_SIZE:
         return np.array(array, dtype, order="C")
     copy = np.empty(array.shape, dtype)
-    for part in parts(array.shape, watch):
+    for part in parts(array.shape):
         copy[part] = array[part]
     return copy
 
@@ -65,11 +65,9 @@ def is_masked(array: object) -> bool:
     return hasattr(array, "recordmask") and bool(np.ma.is_masked(array))
 
 
-def filled(
-    shape: tuple[int, ...], value: float, watch: Watch = unlimited, dtype: DTypeLike = np.int32
-) -> NDArray[Any]:
+def filled(shape: tuple[int, ...], value: float, dtype: DTypeLike = np.int32) -> NDArray[Any]:
     array = np.empty(shape, dtype)
-    for part in parts(shape, watch):
+    for part in parts(shape):
         array[part] = value
     return array
 
@@ -86,10 +84,10 @@ def squares_of(indices: NDArray[np.integer], cols: int) -> NDArray[np.int64]:
     return squares
 
 
-def true_cells(array: NDArray[np.bool_], watch: Watch) -> int:
+def true_cells(array: NDArray[np.bool_]) -> int:
     if array.size <= PART_SIZE:
         return int(np.count_nonzero(array))
-    return sum([true_cells(array[part], watch) for part in parts(array.shape, watch)])
+    return sum([true_cells(array[part]) for part in parts(array.shape)])
 
 
 def largest(array: NDArray[np.integer]) -> int:
@@ -102,15 +100,22 @@ def indices_of(found: NDArray[Any], part: Part) -> NDArray[np.intp]:
 
 
 def where(
-    test: Callable[[Part], NDArray[Any]], shape: tuple[int, ...], watch: Watch = unlimited
+    test: Callable[[Part], NDArray[Any]], shape: tuple[int, ...]
 ) -> Iterator[tuple[int, ...]]:
-    """Lazily and in order, the indices at which `test`, given a part, returns a true cell."""
-    for part in parts(shape, watch):
+    """The indices, lazily and in order, at which `test`, given a part, returns a true cell."""
+    for part in parts(shape):
         found = test(part)
         if found.any():
             indices = indices_of(found, part)
             for first in range(0, len(indices), 256):
                 yield from map(tuple, indices[first : first + 256].tolist())
+
+
+def first_where(
+    test: Callable[[Part], NDArray[Any]], shape: tuple[int, ...]
+) -> tuple[int, ...] | None:
+    """The first index that `where` would give, if there is one."""
+    return next(where(test, shape), None)
 
 
 def as_indices(key: object, size: int, what: str) -> NDArray[np.int64]:

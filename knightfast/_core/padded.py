@@ -5,10 +5,8 @@ from numpy.typing import NDArray
 
 from .._kernels.common.links import links
 from .arrays import Cell, parts
-from .geometry import Geometry
-from .pieces import eight_moves, reach_on
+from .geometry import Flat
 from .squares import Square, describe
-from .stopping import Watch
 
 
 class Padded:
@@ -17,19 +15,19 @@ class Padded:
     A row's right margin is the next row's left one. A square's index in the arrays is its *place*.
     """
 
-    def __init__(self, geometry: Geometry, watch: Watch) -> None:
+    def __init__(self, geometry: Flat) -> None:
         assert geometry.shape is not None
-        self.geometry, self.watch = geometry, watch
+        self.geometry = geometry
         rows, cols = self.shape = geometry.shape
-        self.moves = eight_moves(geometry.piece, self.shape)
-        above, beside = reach_on(geometry.piece, self.shape)
+        self.moves = geometry.eight_moves
+        above, beside = geometry.reach
         self.size = geometry.free
         self.stride: int = cols + beside
         self.origin: int = above * self.stride + beside
         self.steps = [dr * self.stride + dc for dr, dc in self.moves]
         self.free = np.zeros(2 * self.origin + rows * self.stride, np.uint8)  # 1 where free
         free = self.inside(self.free).view(np.bool_)
-        for part in parts(self.shape, watch):
+        for part in parts(self.shape):
             free[part] = True if geometry.mask is None else ~geometry.mask[part]
         self._links: NDArray[np.uint8] | None = None
         self._dark: NDArray[np.uint8] | None = None
@@ -43,7 +41,7 @@ class Padded:
         """The board's part in C order. It is closed up in place, which spoils `padded`."""
         inside = self.inside(padded)
         closed_up = padded[: inside.size].reshape(self.shape)
-        for part in parts(self.shape, self.watch, 1 << 15):
+        for part in parts(self.shape, 1 << 15):
             closed_up[part] = inside[part]
         return closed_up
 
@@ -51,11 +49,11 @@ class Padded:
     def links(self) -> NDArray[np.uint8]:
         """Bit k is set where move k leads from a free square to another, and may be made."""
         if self._links is None:
-            self._links = links(self.free, self.steps, self.origin, self.watch)
+            self._links = links(self.free, self.steps, self.origin)
             if self.geometry.piece.lame:
                 steps = [int(dr / 2) * self.stride + int(dc / 2) for dr, dc in self.moves]
-                legs = links(self.free, steps, self.origin, self.watch)
-                for part in parts(legs.shape, self.watch):
+                legs = links(self.free, steps, self.origin)
+                for part in parts(legs.shape):
                     self._links[part] &= legs[part]
         return self._links
 
@@ -65,8 +63,8 @@ class Padded:
         if self._dark is None:
             self._dark = np.zeros(len(self.free), np.uint8)
             dark, free = self.inside(self._dark), self.inside(self.free)
-            for part in parts(self.shape, self.watch):
-                dark[part] = self.geometry.piece.colours(part) & free[part]
+            for part in parts(self.shape):
+                dark[part] = self.geometry.colours(part) & free[part]
         return self._dark
 
     def place(self, square: Square | None) -> int:

@@ -13,10 +13,9 @@ from itertools import chain, islice
 from operator import length_hint
 from typing import TypeAlias, TypeVar
 
+from .._kernels.watching import check_time as check_time
+from .._kernels.watching import watch
 from .arguments import as_real, is_integer, show
-
-Watch: TypeAlias = Callable[[], None]
-"""Long work calls a watch every few milliseconds. It stops the work by raising."""
 
 Advance: TypeAlias = Callable[[int], object]
 """It hears how many more units of a job are done."""
@@ -32,43 +31,50 @@ progress: ContextVar[ProgressBar] = ContextVar("progress", default=lambda *_: nu
 
 log = logging.getLogger("knightfast")
 """At DEBUG, it hears of each reduction, each engine that is tried, and its outcome."""
-is_logging = log.isEnabledFor  # a call that would take a short cut goes the long way, to be heard
+is_logging = log.isEnabledFor  # for a call so small that even a message to nobody would show
 
 
-def unlimited() -> None:
-    """The watch of a call with no time limit. Ctrl-C is still heard wherever it is called."""
+class time_limit:
+    """Within this, work raises `TimeoutError` once so many seconds have passed. None is no limit.
 
+    It replaces any limit outside it. A generator must not yield within one.
+    """
 
-def time_limit(timeout: float | None) -> Watch:
-    """A watch that raises `TimeoutError` once `timeout` seconds from now have passed."""
-    expected = "a number of seconds or None"
-    seconds = math.inf if timeout is None else as_real(timeout, "timeout", expected)
-    if not seconds >= 0:
-        raise ValueError(f"timeout must be 0 seconds or more, not {show(timeout)}")
-    began = time.monotonic()
+    __slots__ = ("_began", "_seconds", "_token")
 
-    def watch() -> None:
-        if time.monotonic() - began >= seconds:
+    def __init__(self, timeout: float | None) -> None:
+        expected = "a number of seconds or None"
+        self._seconds = math.inf if timeout is None else as_real(timeout, "timeout", expected)
+        if not self._seconds >= 0:
+            raise ValueError(f"timeout must be 0 seconds or more, not {show(timeout)}")
+
+    def _check(self) -> None:
+        if time.monotonic() - self._began >= self._seconds:
             raise TimeoutError(
-                f"the search was still undecided after {seconds:g} s; "
+                f"the search was still undecided after {self._seconds:g} s; "
                 "a longer timeout may settle it"
             )
 
-    return watch
+    def __enter__(self) -> None:
+        self._began = time.monotonic()
+        self._token = watch.set(self._check)
+
+    def __exit__(self, *_: object) -> None:
+        watch.reset(self._token)
 
 
-def paced(items: Iterable[Task], watch: Watch) -> Iterable[Task]:
-    """The items, with a call of `watch` between one few thousand and the next."""
+def paced(items: Iterable[Task]) -> Iterable[Task]:
+    """The items, with a look at the time between one few thousand and the next."""
     if type(items) in _COLLECTIONS and length_hint(items) <= _PACE:
         return items
-    return chain.from_iterable(_batches(iter(items), watch))
+    return chain.from_iterable(_batches(iter(items)))
 
 
-def _batches(items: Iterator[Task], watch: Watch) -> Iterator[list[Task]]:
+def _batches(items: Iterator[Task]) -> Iterator[list[Task]]:
     while some := list(islice(items, _PACE)):
         yield some
         if len(some) == _PACE:
-            watch()
+            check_time()
 
 
 def thread_count(workers: object) -> int:
@@ -92,33 +98,36 @@ def wait_for(thread: threading.Thread) -> None:
         thread.join(0.02)  # on Windows, an endless wait is deaf
 
 
-def run_tasks(
-    work: Callable[[Task, Watch], object], tasks: Iterable[Task], threads: int, watch: Watch
-) -> None:
-    """Do every task, on this thread and others. Only the main thread hears Ctrl-C, so whichever
-    fails first stops the rest by their watch.
+def run_tasks(work: Callable[[Task], object], tasks: Iterable[Task], threads: int) -> None:
+    """Do every task, on this thread and others, within this thread's time limit.
+
+    Only the main thread hears Ctrl-C, so whichever fails first stops the rest.
     """
     if threads == 1:
         for task in tasks:
-            work(task, watch)
+            work(task)
         return
     queue, failures = deque(tasks), list[BaseException]()
+    check_callers_time = watch.get()
 
-    def watch_and_listen() -> None:
+    def check() -> None:
         if failures:
             raise _CancelledError
-        watch()
+        check_callers_time()
 
     def drain() -> None:
+        token = watch.set(check)
         try:
             while not failures:
                 try:
                     task = queue.popleft()
                 except IndexError:
                     return
-                work(task, watch_and_listen)
+                work(task)
         except BaseException as error:
             failures.append(error)
+        finally:
+            watch.reset(token)
 
     helpers = [threading.Thread(target=drain) for _ in range(min(threads, len(queue)) - 1)]
     try:

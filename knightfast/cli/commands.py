@@ -14,7 +14,6 @@ from typing import TypeAlias
 from .. import drawing, paths, saving, study, tours
 from .._core.arguments import some
 from .._core.squares import counted
-from .._core.stopping import unlimited
 from ..board import Board, geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
@@ -127,10 +126,12 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     def solve() -> Record:
         found = tours.longest_tour(board, **options)
         skipped = names(found.skipped[:_MOST_NAMED], board.shape)
-        listed = " ".join(skipped + ["..."] * (len(found.skipped) > _MOST_NAMED))
+        if len(found.skipped) > _MOST_NAMED:
+            skipped.append("...")
+        listed = f" ({' '.join(skipped)})" if skipped else ""
         _note(
             f"{some(len(found.tour), 'square')}, {len(found.skipped)} skipped"
-            f"{f' ({listed})' * bool(listed)}; the proved bound is {found.bound}{reach_of(found)}"
+            f"{listed}; the proved bound is {found.bound}{reach_of(found)}"
         )
         return record_of(found.tour)
 
@@ -146,9 +147,9 @@ def walk(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     options = {name: getattr(arguments, name) for name in ("ties", "seed", "backtrack", "timeout")}
 
     def solve() -> Record:
-        found = study.warnsdorff(board, start or next(geometry.free_squares(unlimited)), **options)
-        back = f", after {some(found.backtracks, 'step')} back" * arguments.backtrack
-        stuck = f"; it is stuck on {board.name(found.squares[-1])}" * (not found.complete)
+        found = study.warnsdorff(board, start or next(geometry.free_squares()), **options)
+        back = f", after {some(found.backtracks, 'step')} back" if arguments.backtrack else ""
+        stuck = "" if found.complete else f"; it is stuck on {board.name(found.squares[-1])}"
         _note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
         return record_of(found)
 

@@ -21,7 +21,6 @@ import numpy as np
 
 from .. import reference
 from .._core.arguments import is_integer, show
-from .._core.pieces import KNIGHT
 from ..board import Board, geometry_of
 from ..errors import NoTourError
 from ..formats.lists import Listed
@@ -80,7 +79,7 @@ def _check_tour(answer: Any, side: int) -> None:
         if len(Tour.from_grid(cells)) < cells.size:
             raise ValueError("its grid has squares with no number")
     elif cells.ndim == 2 and cells.shape[1] == 2 and cells.dtype.kind in "iuf" and len(cells):
-        from_files.from_list(Listed(cells), KNIGHT, geometry_of(side))
+        from_files.from_list(Listed(cells), geometry_of(None), geometry_of(side))
     elif cells.ndim == 1 and cells.dtype.kind == "U":
         Tour.from_squares(side, answer)
     else:
@@ -93,7 +92,7 @@ def _check_path(answer: Any, board: Board, start: tuple[int, int], goal: tuple[i
         squares = [geometry_of(board).free_square(square, "square") for square in answer]
         if squares[:1] + squares[-1:] != [start, goal]:
             raise ValueError(f"it does not lead from {start} to {goal}")
-        if not all(map(KNIGHT.joins, squares, squares[1:])):
+        if not all(map(geometry_of(board).joins, squares, squares[1:])):
             raise ValueError("it has a step that is not a knight's move")
         moves = len(squares) - 1
     if moves != fewest:

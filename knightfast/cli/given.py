@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import files
 from .._core.arguments import show
-from .._core.geometry import Geometry
+from .._core.geometry import Leaps
 from .._core.squares import Square, counted
 from ..board import Board, board_of, geometry_of
 from ..errors import MAX_SIDE, NoPathError, NoTourError
@@ -46,16 +46,16 @@ def moves(arguments: Namespace) -> Moves:
 
 
 def _marked_board(arguments: Namespace) -> tuple[Board, Diagram | None]:
-    text, piece = arguments.board, moves(arguments).settled()
+    text, mover = arguments.board, moves(arguments).settled()
     if size := _SIZE.fullmatch(text):
         return Board(
-            (int(size[1]), int(size[2] or size[1])), piece=piece.label, wrap=piece.wrap
+            (int(size[1]), int(size[2] or size[1])), piece=mover.piece.label, wrap=mover.wrap
         ), None
     try:
-        return files.read_marked_board(text, piece)
+        return files.read_marked_board(text, mover)
     except (FileNotFoundError, IsADirectoryError):
         if text.lower() == "inf":
-            return Board(None, piece=piece.label, wrap=piece.wrap), None
+            return Board(None, piece=mover.piece.label, wrap=mover.wrap), None
         raise ValueError(
             f"the board {text!r} is neither a size, like 8 or 5x8, nor a file"
         ) from None
@@ -143,7 +143,7 @@ def question(arguments: Namespace, on: Board) -> tuple[Board, dict[str, Any]]:
     if arguments.clues is not None:
         first = 1 if arguments.one_based else 0 if arguments.zero_based else None
         clues, holes = files.read_clues(arguments.clues, geometry, first)
-        on = board_of(Geometry(shape_of(geometry), geometry.piece, np.array(holes)))
+        on = board_of(Leaps(shape_of(geometry), geometry.piece, np.array(holes)))
     keywords = {
         "start": square_or_input(arguments.start),
         "end": square_or_input(arguments.end),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from .. import __version__, paths, saving
-from .._core.pieces import WRAPS
+from .._core.geometry import WRAPS
 from ..drawing.look import STYLES
 from ..study.arguments import TIES
 from ..tours import METHODS

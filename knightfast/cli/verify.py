@@ -40,13 +40,19 @@ def _row(judge: Judge, path: str) -> Row:
     return Row(path, found.verdict, found.closed, found.step, found.message)
 
 
+def _line(row: Row) -> str:
+    if row.verdict == "valid":
+        return f"{row.file}: {row.message}"
+    return f"{row.file}: {row.verdict}: {row.message}"
+
+
 def _report(rows: list[Row], form: str) -> str:
     if form == "json":
         return "[" + ",\n ".join(json.dumps(row._asdict()) for row in rows) + "]\n"
     if form == "csv":
         shown = (row._replace(step=None if row.step is None else counted(row.step)) for row in rows)
         return "".join(map(csv_line, [Row._fields, *shown]))
-    lines = (f"{x.file}: {f'{x.verdict}: ' * (x.verdict != 'valid')}{x.message}" for x in rows)
+    lines = map(_line, rows)
     return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from .. import reference
 from .._core.squares import Square
-from .._core.stopping import unlimited
 from ..board import Board, geometry_of
 from ..paths import distance_map, shortest_path
 from ..tours import tour
@@ -57,7 +56,7 @@ def far_apart(board: Board) -> tuple[Square, Square]:
     If none of the first hundreds does, it is the last of those.
     """
     geometry = geometry_of(board)
-    for start in islice(geometry.free_squares(unlimited), 500):
+    for start in islice(geometry.free_squares(), 500):
         distances = distance_map(board, start)
         if 2 * np.count_nonzero(distances >= 0) > geometry.free:
             break

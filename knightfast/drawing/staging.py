@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arguments import some
 from .._core.arrays import Part, indices_of, parts, where
 from .._core.pieces import span_of
 from .._core.squares import Shape, Square, counted, file_name, pair_text
@@ -58,7 +59,7 @@ def _caption(record: Record) -> str:
     size = (
         "a board with no edges" if geometry.shape is None else "{:,} × {:,}".format(*geometry.shape)
     )
-    size += {None: "", "both": " as a torus"}.get(geometry.piece.wrap, " as a cylinder")
+    size += {None: "", "both": " as a torus"}.get(geometry.wrap, " as a cylinder")
     if record.kind == "tour":
         return f"{'Closed' if record.closed else 'Open'} {noun}'s tour of {size}"
     if record.kind == "walk":
@@ -71,7 +72,7 @@ def _caption(record: Record) -> str:
     moves = record.squares.shape[0] - 1
     cost = "" if record.cost is None else f", costing {record.cost:,.10g}"
     explored = "" if record.explored is None else f", {len(record.explored):,} explored"
-    length = f"{moves:,} {noun} move{'s' * (moves != 1)}" if moves >= 0 else "No path"
+    length = some(moves, f"{noun} move") if moves >= 0 else "No path"
     return f"{length} on {size}{cost}{explored}"
 
 
@@ -248,7 +249,7 @@ def stage(record: Record, look: Look, samples: int) -> Scene:
     if look.style == "line" and len(scene.closing) and len(scene.line) == record.geometry.free:
         scene.line = np.concatenate([scene.line, scene.line[:1]])
         scene.progress = np.linspace(0, 1, len(scene.line))
-    if record.geometry.piece.wrap:
+    if record.geometry.wrap:
         cut_at_edges(scene, record.geometry)
     return scene
 

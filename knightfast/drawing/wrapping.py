@@ -3,22 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.geometry import Geometry
-from .._core.pieces import moves_on, shorter_way
+from .._core.geometry import Leaps
 from .scene import Scene
 
 
-def _ways(geometry: Geometry, gaps: NDArray[np.int64]) -> NDArray[np.int64]:
+def _ways(geometry: Leaps, gaps: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each gap as it is travelled: straight if that is a move, or else the shorter way round."""
     is_flat = np.zeros(len(gaps), np.bool_)
-    for move in moves_on(geometry.piece._replace(wrap=None), geometry.shape):
+    for move in Leaps(geometry.shape, geometry.piece).moves:
         is_flat |= (gaps == move).all(axis=1)
-    around = np.column_stack(shorter_way(geometry.piece, geometry.shape, (gaps[:, 0], gaps[:, 1])))
+    around = np.column_stack(geometry.shorter_way(gaps[:, 0], gaps[:, 1]))
     return np.where(is_flat[:, None], gaps, around)
 
 
 def _crossings(
-    scene: Scene, geometry: Geometry, points: NDArray[np.int64]
+    scene: Scene, geometry: Leaps, points: NDArray[np.int64]
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """The points that a move across an edge leads to; and for each, where it leaves and enters."""
     ways = _ways(geometry, np.diff(points, axis=0))
@@ -35,7 +34,7 @@ def _crossings(
     return before + 1, np.stack(ends, axis=1)
 
 
-def cut_at_edges(scene: Scene, geometry: Geometry) -> None:
+def cut_at_edges(scene: Scene, geometry: Leaps) -> None:
     if scene.closing:
         last, first = scene.closing[0]
         for leaves, enters in _crossings(scene, geometry, np.array([last, first]))[1].tolist():

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arguments import show
-from .._core.geometry import Geometry
+from .._core.geometry import Leaps
 from .._core.squares import Square, counted
 from .._kernels.text import spelling
 from .frame import axes_named, is_axis, is_remark, words_of
@@ -42,7 +42,7 @@ def _lines(text: str, first: int, cols: int) -> Iterator[Row]:
 class Cases:
     """Reads a stream, a batch of whole lines at a time."""
 
-    def __init__(self, geometry: Geometry) -> None:
+    def __init__(self, geometry: Leaps) -> None:
         self.geometry = geometry
         self.found = 0
         self.promise: tuple[Row, int] | None = None  # a line that says how many follow
@@ -111,7 +111,7 @@ class Cases:
             return axes
         geometry = self.geometry
         rows, cols = geometry.shape or (0, 0)
-        is_same = rows == cols and geometry.mask is None and len(set(geometry.piece.wraps)) == 1
+        is_same = rows == cols and geometry.mask is None and len(set(geometry.wraps)) == 1
         if not (is_same and re.sub("[^xy]", "", header.text.lower())[:2] in ("xy", "yx")):
             raise header.fault("it does not say which is the row; call the columns row and col")
         return self.axes  # either way round gives the same distances

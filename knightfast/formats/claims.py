@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.geometry import Geometry
-from .._core.pieces import Piece
+from .._core.geometry import Leaps
 from ..errors import MAX_SIDE
 from .clues import check_shape
 from .frame import counts, is_axis
@@ -22,7 +21,7 @@ class Numbered(NamedTuple):
     a1_on_top: bool = False  # by its labels, as in a spreadsheet
 
 
-def _aligned(rows: list[Row], board: Geometry) -> NDArray[np.int64] | None:
+def _aligned(rows: list[Row], board: Leaps) -> NDArray[np.int64] | None:
     """The grid, if its numbers stand in columns, with blanks just where the board has holes."""
     lines = [row for row in rows if set(row.kinds) == {"n"} and not row.block]
     wanted = [(at, np.flatnonzero(~x)) for at, x in enumerate(board.blocked) if not x.all()]
@@ -59,7 +58,7 @@ def _why_no_grid(grid: NDArray[Any], is_oblique: bool, is_parted: bool) -> str |
     return None
 
 
-def claim_in(text: str, piece: Piece, board: Geometry | None) -> Listed | Numbered:
+def claim_in(text: str, mover: Leaps, board: Leaps | None) -> Listed | Numbered:
     shape = board.shape if board else None
     is_wide = shape is None and any(x in text and f"{x}{x}1" in text for x in "aA")
     cols = shape[1] if shape else MAX_SIDE if is_wide else 26
@@ -73,7 +72,7 @@ def claim_in(text: str, piece: Piece, board: Geometry | None) -> Listed | Number
         return Numbered(aligned)
     frame = find_body([*map(as_header, rows[:100]), *rows[100:]])
     table = stacked(frame.body)
-    is_oblique = not piece.wrap and all(a for a, _ in piece.leaps)  # so it leaves its row
+    is_oblique = not mover.wrap and all(a for a, _ in mover.piece.leaps)  # so it leaves its row
     if listed := pairs_in(frame, table, shape):
         if is_oblique and counts(listed.squares[:, 0], max(shape or (4,)) + 1):
             raise frame.body[0].fault("a numbered run of single numbers is no list of squares")

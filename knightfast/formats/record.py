@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import arrays
-from .._core.geometry import Geometry
+from .._core.geometry import Leaps
 
 
 class Grid(Protocol):
@@ -19,7 +19,7 @@ class Grid(Protocol):
 
 class Record(NamedTuple):
     kind: Literal["board", "path", "tour", "walk", "map"]
-    geometry: Geometry
+    geometry: Leaps
     squares: Grid = np.empty((0, 2), np.int64)  # in order; a search that failed has none
     grid: Grid = np.empty((0, 0), np.int64)  # move numbers, or a map's values
     closed: bool = False

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import indices_of, parts
+from .._core.geometry import Flat
 from .._core.squares import counted
 from .._core.stopping import Advance
 from .grids import STAR, cell_width, chunks, formatted, named, spelt
@@ -46,8 +47,8 @@ def _blocked_rows(mask: NDArray[np.bool_]) -> Iterator[str]:
 
 def _json(record: Record, advance: Advance) -> Iterator[str]:
     geometry = record.geometry
-    version = FORMAT_VERSION if geometry.piece.general else 1
-    wrap = f'"wrap": {json.dumps(geometry.piece.wrap)}, ' * (version > 1)
+    version = 1 if isinstance(geometry, Flat) else FORMAT_VERSION
+    wrap = f'"wrap": {json.dumps(geometry.wrap)}, ' if version > 1 else ""
     yield f'{{"format_version": {version}, "kind": "{record.kind}",\n'
     yield f' "board": {{"shape": {json.dumps(geometry.shape)}, {wrap}"blocked": '
     yield from "[]" if geometry.mask is None else _json_rows(_blocked_rows(geometry.mask))
@@ -72,7 +73,7 @@ def _path_line(record: Record, advance: Advance) -> Iterator[str]:
     shape = record.geometry.shape
     pairs = (formatted(x + counted(0), 0, ",", " ")[:-1] for x, _ in chunks(record.squares))
     for count, batch in enumerate(named(record.squares, shape) if shape else pairs):
-        yield " " * (count > 0) + batch
+        yield f" {batch}" if count else batch
         advance(2 * batch.count(" ") + 2)
     yield "\n"
 

@@ -9,20 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arguments import Integer, check_choice, check_flag, is_integer, show
-from .._core.arrays import parts
-from .._core.geometry import Geometry
+from .._core.arrays import parts as parts
+from .._core.geometry import Flat
 from .._core.squares import SquareLike, SquaresLike, as_pairs, check_not_transposed
-from .._core.stopping import is_logging, thread_count
+from .._core.stopping import check_time as check_time
+from .._core.stopping import is_logging, log, thread_count
 from .._kernels.paths.formula import at_once
-from ..board import BoardLike, as_board, board_of, geometry_of
+from ..board import BoardLike, as_board, geometry_of
+from ..board import board_of as board_of
 from ..errors import MAX_PATH_MOVES, check_storage
-from . import batches, engines, listing, nearby, solving
+from . import batches, engines, listing, nearby, solve, table
 from .costs import CostQuery
 from .ends import as_ends, no_path
-from .formulas import knight_formula_holds
-from .query import QUICKEST, UNDECIDED, Query, Strategy
+from .engines import formula
+from .query import QUICKEST, Query, Strategy
+from .query import UNDECIDED as UNDECIDED
 from .result import ShortestPath
-from .terrain import TerrainLike, searches_of
+from .terrain import TerrainLike, parts_of
 
 METHODS = ("auto", "astar", "bfs")
 HEURISTICS = ("auto", "euclidean")
@@ -39,11 +42,13 @@ def distance(board: BoardLike, start: SquaresLike, goal: SquaresLike) -> int:
     (4, 2)
     """
     moves: int | None = at_once(board, start, goal, 0)
-    if moves is not None and not is_logging(DEBUG):
+    if moves is not None:
+        if is_logging(DEBUG):
+            log.debug("engine formula: answered")
         return moves
     geometry = geometry_of(board)
     ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    moves = solving.distance(geometry, *ends)
+    moves = solve.distance(geometry, *ends)
     if moves < 0:
         raise no_path(geometry, *ends)
     return moves
@@ -69,18 +74,19 @@ def shortest_path(
     """
     is_default = method is heuristic is _AUTO and trace is False
     squares = at_once(board, start, goal, MAX_PATH_MOVES) if is_default else None
-    if squares is not None and not is_logging(DEBUG):
+    if squares is not None:
+        if is_logging(DEBUG):
+            log.debug("engine formula: answered")
         return ShortestPath(as_board(board), squares, 0, None, None, "formula")
     geometry = geometry_of(board)
     starts, goals = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    query = Query(geometry, starts, goals)
-    if not is_default:
-        query.strategy = _strategy(method, heuristic, trace)
-        query.traces = bool(trace) and query.strategy is not QUICKEST
-    if isinstance(squares := solving.solve(query), int):
+    strategy = QUICKEST if is_default else _strategy(method, heuristic, trace)
+    traces = bool(trace) and strategy is not QUICKEST
+    answer, engine = solve.solve(Query(geometry, starts, goals, strategy, True, traces))
+    if isinstance(answer.found, int):
         raise no_path(geometry, starts, goals)
     return ShortestPath(
-        as_board(board), squares, query.expanded, None, query.explored, query.engine
+        as_board(board), answer.found, answer.expanded, None, answer.explored, engine
     )
 
 
@@ -105,14 +111,15 @@ def cheapest_path(terrain: TerrainLike, start: SquaresLike, goal: SquaresLike) -
     >>> path.names(), path.cost
     (['a3', 'b1', 'c3', 'a2', 'c1'], 4.0)
     """
-    searches = searches_of(terrain)
-    geometry = searches.geometry
+    board, costs = parts_of(terrain)
+    geometry = geometry_of(board)
     ends = as_ends(geometry, start, "start"), as_ends(geometry, goal, "goal")
-    query = CostQuery(searches, *ends)
-    if isinstance(squares := engines.answer(engines.CHEAPEST_PATHS, query), int):
+    answer, engine = table.answer(engines.CHEAPEST_PATHS, CostQuery(geometry, costs, *ends))
+    if isinstance(answer.found, int):
         raise no_path(geometry, *ends)
-    cost = searches.cost_of(squares)
-    return ShortestPath(board_of(geometry), squares, query.expanded, cost, None, query.engine)
+    return ShortestPath(
+        board, answer.found, answer.expanded, costs.of_path(answer.found), None, engine
+    )
 
 
 def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
@@ -121,10 +128,11 @@ def cost_map(terrain: TerrainLike, start: SquaresLike) -> NDArray[np.float64]:
     >>> cost_map([[1, 1, 1], [1, 1, 9]], "a2").tolist()
     [[0.0, inf, inf], [inf, inf, 9.0]]
     """
-    searches = searches_of(terrain)
-    starts = as_ends(searches.geometry, start, "start")
-    found = engines.answer(engines.COST_MAPS, CostQuery(searches, starts, starts))
-    return found.reshape(searches.costs.shape)
+    board, costs = parts_of(terrain)
+    geometry = geometry_of(board)
+    starts = as_ends(geometry, start, "start")
+    found, _ = table.answer(engines.COST_MAPS, CostQuery(geometry, costs, starts, starts))
+    return found.reshape(costs.grid.shape)
 
 
 def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDArray[np.int64]:
@@ -144,7 +152,7 @@ def squares_within(board: BoardLike, start: SquaresLike, moves: Integer) -> NDAr
     return nearby.within(geometry, starts, int(moves))
 
 
-def _batch_shape(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> tuple[int, ...]:
+def _check_batch(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> None:
     try:
         shape = np.broadcast_shapes(starts.shape, goals.shape)[:-1]
     except ValueError:
@@ -152,29 +160,6 @@ def _batch_shape(starts: NDArray[np.integer], goals: NDArray[np.integer]) -> tup
             f"starts of shape {starts.shape} and goals of shape {goals.shape} do not broadcast"
         ) from None
     check_storage(prod(shape), "this batch", "split it into smaller ones")
-    return shape
-
-
-def _measure(
-    geometry: Geometry,
-    starts: NDArray[np.int64],
-    goals: NDArray[np.int64],
-    shape: tuple[int, ...],
-    threads: int,
-) -> NDArray[np.int64]:
-    sources, targets = np.broadcast_arrays(starts, goals)
-    moves = np.empty((*shape, 1), np.int64)
-    singly = solving.distance, solving.distance_map
-    whole = batches.Batch(geometry, sources, targets, moves[..., 0], threads, *singly)
-    if engines.run(engines.TABLES, whole):
-        return whole.moves
-    for part in parts(shape, size=0 if knight_formula_holds(geometry) else 1 << 18):
-        pairs = sources[part].reshape(-1, 2), targets[part].reshape(-1, 2)
-        batch = batches.Batch(geometry, *pairs, moves[part].reshape(-1), threads, *singly)
-        if not knight_formula_holds(geometry):
-            batch.moves[:] = UNDECIDED
-        engines.run(engines.BATCHES, batch)
-    return moves.reshape(shape)
 
 
 def distances(
@@ -192,23 +177,20 @@ def distances(
     threads = thread_count(workers)
     check_not_transposed(starts, "starts")
     check_not_transposed(goals, "goals")
-    sources, targets = (
-        as_pairs(geometry.shape, starts, "starts"),
-        as_pairs(geometry.shape, goals, "goals"),
-    )
-    shape = _batch_shape(sources, targets)
-    if (
-        geometry.shape
-        and knight_formula_holds(geometry)
-        and sources.dtype == targets.dtype == np.int64
-    ):
+    sources = as_pairs(geometry.shape, starts, "starts")
+    targets = as_pairs(geometry.shape, goals, "goals")
+    _check_batch(sources, targets)
+
+    def measured(sources: NDArray[np.int64], targets: NDArray[np.int64]) -> NDArray[np.int64]:
+        firsts, lasts = np.broadcast_arrays(sources, targets)
+        return table.answer(batches.BATCHES, batches.Batch(geometry, firsts, lasts, threads))[0]
+
+    has_formula = isinstance(geometry, Flat) and formula.holds(geometry)
+    if has_formula and geometry.shape and sources.dtype == targets.dtype == np.int64:
         with suppress(IndexError):  # the kernel met a bad square, and the checks below will name it
-            return _measure(geometry, sources, targets, shape, threads)
-    checked = (
-        geometry.as_free_squares(sources, "starts"),
-        geometry.as_free_squares(targets, "goals"),
-    )
-    return _measure(geometry, *checked, shape, threads)
+            return measured(sources, targets)
+    sources = geometry.as_free_squares(sources, "starts")
+    return measured(sources, geometry.as_free_squares(targets, "goals"))
 
 
 def distance_map(board: BoardLike, start: SquaresLike) -> NDArray[np.int32]:
@@ -227,7 +209,7 @@ def distance_map(board: BoardLike, start: SquaresLike) -> NDArray[np.int32]:
     starts = as_ends(geometry, start, "start")
     area = geometry.shape[0] * geometry.shape[1]
     check_storage(area, "a distance map", "use distances() for the squares that you need")
-    return solving.distance_map(geometry, starts)
+    return solve.distance_map(geometry, starts)
 
 
 def all_shortest_paths(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import copied, parts
-from .._core.geometry import Geometry
+from .._core.geometry import Leaps
 from .._core.squares import Square, check_not_transposed, describe, is_one_square
 from ..errors import NoPathError
 
@@ -22,7 +22,7 @@ def _in_order(squares: NDArray[np.int64]) -> bool:
     return True
 
 
-def as_ends(geometry: Geometry, given: Any, name: str) -> Ends:
+def as_ends(geometry: Leaps, given: Any, name: str) -> Ends:
     kind = type(given)
     if kind is str or (kind is tuple and given and type(given[0]) is int) or is_one_square(given):
         return geometry.free_square(given, name)
@@ -40,7 +40,7 @@ def as_array(ends: Ends) -> NDArray[np.int64]:
     return np.array([ends], np.int64) if isinstance(ends, tuple) else ends
 
 
-def no_path(geometry: Geometry, starts: Ends, goals: Ends) -> NoPathError:
+def no_path(geometry: Leaps, starts: Ends, goals: Ends) -> NoPathError:
     shape = geometry.shape
     source = describe(shape, starts) if type(starts) is tuple else f"any of {len(starts):,} starts"
     target = describe(shape, goals) if type(goals) is tuple else f"any of {len(goals):,} goals"

@@ -16,7 +16,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.pieces import Move, Piece
+from .._core.pieces import Move
 from .._core.squares import Square
 
 Coordinate = TypeVar("Coordinate", int, NDArray[np.int64])
@@ -25,31 +25,31 @@ _NEAR = range(-5, 7)  # 4 steps either way, and room for rounding
 _ROUNDS = 1 << 16  # taken at a time, which bounds the memory and lets Ctrl-C in
 
 
-def in_reach(piece: Piece, dr: Coordinate, dc: Coordinate) -> bool | NDArray[np.bool_]:
+def in_reach(leap: Move, dr: Coordinate, dc: Coordinate) -> bool | NDArray[np.bool_]:
     """Whether any number of moves adds up to (dr, dc)."""
-    unit = gcd(piece.a, piece.b)
-    keeps_colour = (piece.a + piece.b) // unit % 2 == 0
+    unit = gcd(*leap)
+    keeps_colour = sum(leap) // unit % 2 == 0
     if unit == 1 and not keeps_colour:
         return True
     astray: int | NDArray[np.int64] = dr % unit + dc % unit + (dr + dc) // unit * keeps_colour % 2
     return astray < 1
 
 
-def least_moves(piece: Piece, dr: NDArray[np.int64], dc: NDArray[np.int64]) -> NDArray[np.int64]:
+def least_moves(leap: Move, dr: NDArray[np.int64], dc: NDArray[np.int64]) -> NDArray[np.int64]:
     """A bound for each of many gaps, or -1 where it is out of reach."""
-    if piece.b >= 2**61:
+    if leap[1] >= 2**61:
         return np.zeros_like(dr)
     x, y = abs(dr), abs(dc)
-    least = np.maximum(-(-np.maximum(x, y) // piece.b), -(-(x + y) // (piece.a + piece.b)))
-    return np.where(in_reach(piece, dr, dc), least, -1)
+    least = np.maximum(-(-np.maximum(x, y) // leap[1]), -(-(x + y) // sum(leap)))
+    return np.where(in_reach(leap, dr, dc), least, -1)
 
 
-def fewest_moves(piece: Piece, dr: int, dc: int) -> list[tuple[Move, int]]:
+def fewest_moves(leap: Move, dr: int, dc: int) -> list[tuple[Move, int]]:
     """The moves of a shortest path across (dr, dc), which is in reach, and how many of each."""
     if abs(dr) < abs(dc):
-        return [((c, r), count) for (r, c), count in fewest_moves(piece, dc, dr)]
-    unit = gcd(piece.a, piece.b)
-    a, b, rows, cols = piece.a // unit, piece.b // unit, abs(dr) // unit, abs(dc) // unit
+        return [((c, r), count) for (r, c), count in fewest_moves(leap, dc, dr)]
+    unit = gcd(*leap)
+    a, b, rows, cols = leap[0] // unit, leap[1] // unit, abs(dr) // unit, abs(dc) // unit
     real_p = (b * cols - a * rows) // (b * b - a * a) if b * cols > a * rows else 0
     real_v = (cols - b * real_p) // a if a else 0
 
@@ -72,22 +72,22 @@ def fewest_moves(piece: Piece, dr: int, dc: int) -> list[tuple[Move, int]]:
     ]
 
 
-def edgeless_distance(piece: Piece, start: Square, goal: Square) -> int:
+def edgeless_distance(leap: Move, start: Square, goal: Square) -> int:
     """The number of moves, or -1."""
     dr, dc = goal[0] - start[0], goal[1] - start[1]
-    if not in_reach(piece, dr, dc):
+    if not in_reach(leap, dr, dc):
         return -1
-    return sum(count for _, count in fewest_moves(piece, dr, dc))
+    return sum(count for _, count in fewest_moves(leap, dr, dc))
 
 
-def stray(piece: Piece) -> int:
+def stray(leap: Move) -> int:
     """`edgeless_path` keeps within this many squares of the straight line."""
-    return 4 * piece.b
+    return 4 * leap[1]
 
 
-def edgeless_path(piece: Piece, start: Square, goal: Square, squares: NDArray[np.int64]) -> None:
+def edgeless_path(leap: Move, start: Square, goal: Square, squares: NDArray[np.int64]) -> None:
     """Write a shortest path that spreads each of its four kinds of move evenly along its length."""
-    kinds = fewest_moves(piece, goal[0] - start[0], goal[1] - start[1])
+    kinds = fewest_moves(leap, goal[0] - start[0], goal[1] - start[1])
     moves = np.array([move for move, _ in kinds], np.int64)
     counts = np.array([count for _, count in kinds], np.int64)
     squares[0], done = start, 0

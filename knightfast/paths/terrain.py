@@ -6,14 +6,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arrays import as_grid, equal, frozen, parts, where
-from .._core.geometry import Geometry
-from .._core.pieces import PieceLike, as_piece
+from .._core.arrays import as_grid, equal, first_where, frozen, parts
+from .._core.geometry import as_geometry
+from .._core.pieces import PieceLike
 from .._core.squares import describe
-from ..board import Board, board_of
+from ..board import Board, board_of, geometry_of
 from ..errors import check_storage
 from ..pickling import reduced
-from .costs import MOST_COST, CostSearches
+from .costs import MOST_COST, Costs
 
 TerrainLike: TypeAlias = "Terrain | ArrayLike"
 
@@ -43,7 +43,8 @@ def _as_costs(given: ArrayLike) -> NDArray[np.float64]:
         some: NDArray[np.float64] = costs[part]
         return np.asarray(~(some >= 0) | ((some > MOST_COST) & (some != np.inf)))
 
-    for row, col in where(is_bad, costs.shape):
+    if (bad := first_where(is_bad, costs.shape)) is not None:
+        row, col = bad
         name = describe((len(cells), cells.shape[1]), (row, col))
         raise ValueError(
             f"the cost of {name} is {costs[row, col]}; "
@@ -62,22 +63,22 @@ class Terrain:
     <Board (2, 3), 1 blocked>
     """
 
-    __slots__ = ("__weakref__", "_board", "_searches")
+    __slots__ = ("__weakref__", "_board", "_costs")
 
     def __init__(
         self, costs: ArrayLike, *, piece: PieceLike = "knight", wrap: str | None = None
     ) -> None:
-        leaper, cells = as_piece(piece, wrap), _as_costs(costs)
+        cells = _as_costs(costs)
         mask = np.empty(cells.shape, np.bool_)
         for part in parts(cells.shape):
             np.equal(cells[part], np.inf, out=mask[part])
-        geometry = Geometry((len(cells), cells.shape[1]), leaper, mask)
-        self._board, self._searches = board_of(geometry), CostSearches(geometry, cells)
+        geometry = as_geometry((len(cells), cells.shape[1]), piece, wrap, mask)
+        self._board, self._costs = board_of(geometry), Costs(cells)
 
     @property
     def costs(self) -> NDArray[np.float64]:
         """A read-only array."""
-        return frozen(self._searches.costs)
+        return frozen(self._costs.grid)
 
     @property
     def board(self) -> Board:
@@ -95,12 +96,12 @@ class Terrain:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(
-            _unpickle, self._searches.costs, self._board.piece, *filter(None, [self._board.wrap])
+            _unpickle, self._costs.grid, self._board.piece, *filter(None, [self._board.wrap])
         )
 
     def __repr__(self) -> str:
-        geometry = self._searches.geometry
-        piece = geometry.piece.keywords
+        geometry = geometry_of(self._board)
+        piece = geometry.keywords
         return f"<Terrain {geometry.shape}{piece}, {self.costs.size - geometry.free:,} blocked>"
 
 
@@ -108,7 +109,8 @@ def _unpickle(costs: NDArray[np.float64], piece: PieceLike, wrap: str | None = N
     return Terrain(costs, piece=piece, wrap=wrap)
 
 
-def searches_of(terrain: TerrainLike) -> CostSearches:
+def parts_of(terrain: TerrainLike) -> tuple[Board, Costs]:
     if isinstance(terrain, Board):
         raise TypeError("terrain must be a Terrain or an array of costs; a Board has no costs")
-    return (terrain if isinstance(terrain, Terrain) else Terrain(terrain))._searches
+    found = terrain if isinstance(terrain, Terrain) else Terrain(terrain)
+    return found._board, found._costs

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .._core.arguments import check_choice
-from .._core.pieces import Piece
+from .._core.geometry import Flat, Leaps
 from .._core.squares import Square, SquareLike, off_board
 from ..board import BoardLike, as_board, geometry_of
 from ..paths import HEURISTICS
@@ -27,13 +27,14 @@ def knight_distance(x: int, y: int) -> int:
     return moves + (moves + x + y) % 2  # every move changes colour
 
 
-def lower_bound(piece: Piece, heuristic: str) -> Callable[[int, int], float]:
+def lower_bound(geometry: Leaps, heuristic: str) -> Callable[[int, int], float]:
     """A function from a gap of rows and columns to a number of moves that it needs at least."""
+    piece = geometry.piece
     b = max(b for _, b in piece.leaps)  # (a, b) is a leap that outreaches every move
     a, longest = max(map(sum, piece.leaps)) - b, max(x * x + y * y for x, y in piece.leaps)
     if heuristic == "euclidean":
         return lambda x, y: math.sqrt((x * x + y * y) / longest)
-    if piece.general:
+    if not isinstance(geometry, Flat):
         return lambda x, y: max(-(-max(x, y) // b), -(-(x + y) // (a + b)))
     if (a, b) == (1, 2):
         return knight_distance
@@ -58,12 +59,14 @@ def shortest_path(
     check_choice(heuristic, "heuristic", HEURISTICS)
     piece, mask = geometry.piece, geometry.mask
     goal_row, goal_col = target
-    if not can_cross(piece, goal_row - source[0], goal_col - source[1]):
+    if isinstance(geometry, Flat) and not can_cross(
+        geometry, goal_row - source[0], goal_col - source[1]
+    ):
         raise no_path(geometry, source, target)  # with no edges, the search would never end
-    bound = lower_bound(piece, heuristic)
+    bound = lower_bound(geometry, heuristic)
     if mask is None:
         check_path(geometry, int(bound(*gaps(geometry, source, target))))
-    moves, wraps = moves_of(piece), piece.wrap is not None
+    moves, wraps = moves_of(piece), geometry.wrap is not None
     blocked = None if mask is None else [row.tolist() for row in mask]
     low = 0 if geometry.shape else -math.inf
     rows, cols = geometry.shape or (math.inf, math.inf)

@@ -5,9 +5,10 @@ import heapq
 import numpy as np
 
 from .._core.squares import Square, SquareLike
+from ..board import geometry_of
 from ..paths.ends import no_path
 from ..paths.result import ShortestPath
-from ..paths.terrain import Terrain, TerrainLike, searches_of
+from ..paths.terrain import Terrain, TerrainLike
 from .astar import lower_bound
 from .moves import gaps, moves_of, neighbours
 
@@ -19,9 +20,9 @@ def cheapest_path(terrain: TerrainLike, start: SquareLike, goal: SquareLike) -> 
     4.0
     """
     terrain = terrain if isinstance(terrain, Terrain) else Terrain(terrain)
-    geometry, costs = searches_of(terrain).geometry, terrain.costs
+    geometry, costs = geometry_of(terrain.board), terrain.costs
     source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
-    bound, least = lower_bound(geometry.piece, "auto"), float(costs.min())
+    bound, least = lower_bound(geometry, "auto"), float(costs.min())
     leaps = moves_of(geometry.piece)
 
     best = {source: (0.0, 0)}  # a path is better if it costs less, or else if it has fewer moves

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import gcd
 
-from .._core.geometry import Geometry
+from .._core.geometry import Flat, Leaps
 from .._core.pieces import Piece
 from .._core.squares import Square
 
@@ -19,16 +19,17 @@ def leg(square: Square, dr: int, dc: int) -> Square:
     return square[0] + int(dr / 2), square[1] + int(dc / 2)
 
 
-def wrapped(geometry: Geometry, row: int, col: int) -> Square:
+def wrapped(geometry: Leaps, row: int, col: int) -> Square:
     """Where a square past an edge comes back on, if the board wraps there."""
-    (rows, cols), wrap = geometry.shape or (0, 0), geometry.piece.wrap
-    return row % rows if wrap in ("rows", "both") else row, col % cols if wrap in (
-        "cols",
-        "both",
-    ) else col
+    rows, cols = geometry.shape or (0, 0)
+    if geometry.wrap in ("rows", "both"):
+        row %= rows
+    if geometry.wrap in ("cols", "both"):
+        col %= cols
+    return row, col
 
 
-def gaps(geometry: Geometry, one: Square, other: Square) -> tuple[int, int]:
+def gaps(geometry: Leaps, one: Square, other: Square) -> tuple[int, int]:
     """The rows and the columns between two squares, the shorter way round."""
     forth = wrapped(geometry, one[0] - other[0], one[1] - other[1])
     back = wrapped(geometry, other[0] - one[0], other[1] - one[1])
@@ -36,7 +37,7 @@ def gaps(geometry: Geometry, one: Square, other: Square) -> tuple[int, int]:
 
 
 def neighbours(
-    geometry: Geometry, square: Square, moves: Iterable[Sequence[int]]
+    geometry: Leaps, square: Square, moves: Iterable[Sequence[int]]
 ) -> dict[Square, int]:
     """The free squares that some moves reach, each with its move's place among them."""
     found: dict[Square, int] = {}
@@ -48,10 +49,9 @@ def neighbours(
     return found
 
 
-def can_cross(piece: Piece, rows: int, cols: int) -> bool:
-    """Whether some moves add up to a gap, on a board with no edges. True if that is not known."""
-    if piece.general:
-        return True
-    unit = gcd(piece.a, piece.b)
-    keeps_colour = (piece.a + piece.b) // unit % 2 == 0
+def can_cross(flat: Flat, rows: int, cols: int) -> bool:
+    """Whether some moves add up to a gap, on a board with no edges."""
+    a, b = flat.leap
+    unit = gcd(a, b)
+    keeps_colour = (a + b) // unit % 2 == 0
     return rows % unit == cols % unit == 0 and not (keeps_colour and (rows + cols) // unit % 2)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer
-from .._core.geometry import Geometry
+from .._core.geometry import Leaps
 from .._core.squares import Square, SquareLike, SquaresLike
-from .._core.stopping import Watch, time_limit, unlimited
+from .._core.stopping import check_time, time_limit
 from ..board import BoardLike, as_board, geometry_of
 from ..errors import NoTourError
 from ..study.arguments import (
@@ -42,13 +42,12 @@ def _draw(seed: int, number: int) -> int:
 
 
 def _walk(
-    geometry: Geometry,
+    geometry: Leaps,
     start: Square,
     ties: str | NDArray[Any],
     order: list[list[int]],
     seed: int,
     backtrack: bool,
-    watch: Watch,
 ) -> tuple[dict[Square, int], int]:
     """The squares in order, each with the exits that it had; and the steps taken back."""
     rows, cols = shape_of(geometry)
@@ -75,7 +74,7 @@ def _walk(
 
     untried, steps_back = [step_on(start)], 0
     while 0 < len(visited) < geometry.free and (untried[-1] or backtrack):
-        watch()
+        check_time()
         if untried[-1]:
             untried.append(step_on(untried[-1].pop()))
         else:
@@ -101,7 +100,8 @@ def warnsdorff(
     first = geometry.free_square(start, "start")
     if backtrack and (reason := reason_against(as_question(geometry, first))):
         raise NoTourError(f"there is no tour: {reason}")
-    visited, steps_back = _walk(geometry, first, *rule, backtrack, time_limit(timeout))
+    with time_limit(timeout):
+        visited, steps_back = _walk(geometry, first, *rule, backtrack)
     if not visited:
         raise NoTourError("there is no tour: backtracking has tried every possibility")
     squares, exits = (np.array(list(x), np.int32) for x in (visited, visited.values()))
@@ -125,9 +125,7 @@ def warnsdorff_lengths(
     lengths = np.empty((len(every), len(firsts)), np.int64)
     for number, (i, j) in enumerate(np.ndindex(lengths.shape)):
         rule = chosen, every[i].tolist(), _draw(word, number)
-        lengths[i, j] = len(
-            _walk(geometry, (firsts[j][0], firsts[j][1]), *rule, False, unlimited)[0]
-        )
+        lengths[i, j] = len(_walk(geometry, (firsts[j][0], firsts[j][1]), *rule, False)[0])
     return lengths.reshape(-1) if orders is None else lengths
 
 
@@ -142,7 +140,7 @@ def astar(
     geometry, weight = geometry_of(board), as_weight(weight)
     source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     chosen = name_or_grid(geometry, heuristic, "heuristic", HEURISTICS)
-    bound = lower_bound(geometry.piece, str(chosen))
+    bound = lower_bound(geometry, str(chosen))
 
     def estimate(square: Square) -> float:
         if not isinstance(chosen, str):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.geometry import Geometry
+from .._core.geometry import Flat, Leaps
 from .._core.squares import Square, SquareLike
-from .._core.stopping import Watch, time_limit
+from .._core.stopping import check_time, time_limit
 from ..board import BoardLike, as_board, geometry_of
 from ..tours.question import EXHAUSTED, Question, ask, check_searchable, no_tour, shape_of
 from ..tours.result import Tour
@@ -17,9 +18,7 @@ from .moves import moves_of, neighbours
 from .proofs import colouring, reason_against, surplus
 
 
-def _walk(
-    geometry: Geometry, start: Square, target: Square | None, watch: Watch
-) -> NDArray[np.int64] | None:
+def _walk(geometry: Leaps, start: Square, target: Square | None) -> NDArray[np.int64] | None:
     """The first tour from `start`; or None if there is none.
 
     With a `target`, the walk must stop one move from it. That is the start for a closed tour.
@@ -31,12 +30,12 @@ def _walk(
     stride = cols + 2 * beside
     origin, steps = above * stride + beside, [dr * stride + dc for dr, dc in leaps]
     moves = [(dr, dc, dr * stride + dc) for dr, dc in leaps]
-    watch()
+    check_time()
     free = np.zeros((rows + 2 * above, stride), np.uint8)
     free[above : above + rows, beside : beside + cols] = ~geometry.blocked
     counts, inner = np.zeros(free.size, np.uint8), slice(origin, free.size - origin)
     for step in steps:
-        watch()
+        check_time()
         counts[inner] += free.reshape(-1)[origin + step : free.size - origin + step]
     unvisited, exits = free.reshape(-1).tolist(), counts.tolist()
     first, last = (origin + row * stride + col for row, col in (start, target or start))
@@ -74,24 +73,25 @@ def _walk(
             path.append(square)
             untried.append(choices(square))
             if len(path) % 4096 == 0:
-                watch()
+                check_time()
         elif len(path) == 1:
             return None
         else:
-            watch()
+            check_time()
             untried.pop()
             square = path.pop()
             unvisited[square] = True
             for step in steps:
                 exits[square + step] += 1
-    path += [last] * (length < geometry.free)
+    if length < geometry.free:
+        path.append(last)
     return np.column_stack(np.divmod(np.array(path, np.int64) - origin, stride))
 
 
 def _walk_anywhere(
-    geometry: Geometry, start: Square, target: Square | None, watch: Watch
+    geometry: Leaps, start: Square, target: Square | None
 ) -> NDArray[np.int64] | None:
-    """The same for a board that wraps or has several leaps, whose edges no margin can stand for."""
+    """The first tour of a board that wraps or has several leaps, where no margin will do."""
     (rows, cols), moves = shape_of(geometry), moves_of(geometry.piece)
     around = cache(lambda square: neighbours(geometry, square, moves))
     path, length = {start: None}, geometry.free - (target not in (None, start))
@@ -107,7 +107,7 @@ def _walk_anywhere(
 
     untried = [choices(start)]
     while len(path) < length or (target and target not in around(next(reversed(path)))):
-        watch()
+        check_time()
         if untried[-1]:
             path[square := untried[-1].pop()] = None
             untried.append(choices(square))
@@ -124,16 +124,13 @@ def _starts(question: Question) -> Iterator[Square]:
     if question.start:
         yield question.start
         return
-    piece = question.geometry.piece
-    extra = 0 if piece.general else surplus(question)
-    rows, cols = shape_of(question.geometry)
-    for square in ((row, col) for row in range(rows) for col in range(cols)):
-        if question.geometry.is_free(square) and (
-            not extra or colouring(piece)(*square) == (extra < 0)
-        ):
-            yield square
-            if question.closed:
-                return
+    geometry = question.geometry
+    rows, cols = shape_of(geometry)
+    squares = filter(geometry.is_free, ((row, col) for row in range(rows) for col in range(cols)))
+    if isinstance(geometry, Flat) and (extra := surplus(geometry)):
+        colour = colouring(geometry)
+        squares = filter(lambda square: colour(*square) == (extra < 0), squares)
+    yield from islice(squares, 1 if question.closed else None)
 
 
 def tour(
@@ -154,18 +151,20 @@ def tour(
     """
     board = as_board(board)
     asked = ask(geometry_of(board), start, end, closed)
-    watch = time_limit(timeout)
+    limit = time_limit(timeout)
     if reason := reason_against(asked):
         raise no_tour(asked, reason)
-    question, reverse = asked.simplified()
-    geometry = question.geometry
+    geometry = asked.geometry
     check_searchable(geometry)
-    for first in _starts(question):
-        target = first if question.closed else question.end if geometry.free > 1 else None
-        squares = (_walk_anywhere if geometry.piece.general else _walk)(
-            geometry, first, target, watch
-        )
-        if squares is not None:
-            source = Stored.from_order(shape_of(geometry), squares[::-1] if reverse else squares)
-            return Tour(board, source, "reference")
+    walk = _walk if isinstance(geometry, Flat) else _walk_anywhere
+    # With only an end, it walks back from there. With both, it is closed if they are a move apart.
+    reverse = asked.start is None and asked.end is not None
+    question = asked._replace(start=asked.end, end=None) if reverse else asked
+    with limit:
+        for first in _starts(question):
+            target = question.end or (first if question.closed else None)
+            squares = walk(geometry, first, target if geometry.free > 1 else None)
+            if squares is not None:
+                order = squares[::-1] if reverse else squares
+                return Tour(board, Stored.from_order(shape_of(geometry), order), "reference")
     raise no_tour(asked, EXHAUSTED)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, as_real, check_choice, seed_word, show
-from .._core.arrays import as_grid, is_masked, where
-from .._core.geometry import Geometry
-from .._core.pieces import KNIGHT, moves_on, shorter_way
+from .._core.arrays import as_grid, first_where, is_masked
+from .._core.geometry import Flat, Leaps
+from .._core.pieces import KNIGHT, moves_of
 from .._core.squares import Shape, Square, check_not_transposed, describe
 from ..errors import check_storage
 from ..tours.question import Question
@@ -22,7 +22,7 @@ TIES = ("first", "pohl", "roth", "random")
 HEURISTICS = ("euclidean", "auto", "zero")
 
 
-def shape_of(geometry: Geometry) -> Shape:
+def shape_of(geometry: Leaps) -> Shape:
     if geometry.shape is None:
         raise ValueError("board must have edges to be studied, not be Board(None)")
     check_storage(math.prod(geometry.shape), "studying this board", "use a smaller one")
@@ -30,7 +30,7 @@ def shape_of(geometry: Geometry) -> Shape:
 
 
 def name_or_grid(
-    geometry: Geometry, given: object, name: str, names: tuple[str, ...]
+    geometry: Leaps, given: object, name: str, names: tuple[str, ...]
 ) -> str | NDArray[Any]:
     """One of the names, or a real number for each square."""
     shape = shape_of(geometry)
@@ -47,7 +47,8 @@ def name_or_grid(
             raise ValueError(f"{name} masks a free square; pass its .filled(value)")
         grid = np.ma.filled(grid, 0)
     least = 0 if name == "heuristic" else -math.inf
-    for row, col in where(lambda part: ~(grid[part] >= least), shape):
+    if (bad := first_where(lambda part: ~(grid[part] >= least), shape)) is not None:
+        row, col = bad
         needs = "0 or more" if least == 0 else "a number"
         raise ValueError(
             f"{name} is {grid[row, col]} on {describe(shape, (row, col))}, but must be {needs}"
@@ -55,16 +56,16 @@ def name_or_grid(
     return np.asarray(grid)
 
 
-def as_starts(geometry: Geometry, starts: object) -> NDArray[np.int64]:
+def as_starts(geometry: Leaps, starts: object) -> NDArray[np.int64]:
     """An array (n, 2) of free squares."""
     check_not_transposed(starts, "starts")
     return geometry.as_free_squares(starts, "starts").reshape(-1, 2)
 
 
-def as_question(geometry: Geometry, start: Square) -> Question:
+def as_question(geometry: Leaps, start: Square) -> Question:
     """What a walk that backtracks is asking. The horse has no tour where the knight has none."""
     if geometry.piece.lame:
-        geometry = Geometry(geometry.shape, KNIGHT, geometry.mask)
+        geometry = Flat(geometry.shape, KNIGHT, geometry.mask)
     return Question(geometry, start, None, False)
 
 
@@ -73,12 +74,12 @@ def listed(given: Any) -> Any:
 
 
 def as_orders(
-    geometry: Geometry, given: "Iterable[OrderLike] | ArrayLike | None", name: str
+    geometry: Leaps, given: "Iterable[OrderLike] | ArrayLike | None", name: str
 ) -> NDArray[np.int64]:
     """An array (orders, moves, 2), less those that are too long, repeat another or come home."""
-    rows, cols = shape = shape_of(geometry)
-    fitting, every = moves_on(geometry.piece, shape), moves_on(geometry.piece, None)
-    if given is None and not geometry.piece.wrap:
+    rows, cols = shape_of(geometry)
+    fitting, every = geometry.moves, moves_of(geometry.piece)
+    if given is None and not geometry.wrap:
         return np.array(fitting, np.int64).reshape(1, -1, 2)
     expected = f"{name} must list the piece's {len(every)} moves, each once, as (rows, cols)"
     try:
@@ -93,8 +94,8 @@ def as_orders(
         if not ((orders[..., 0] == dr) & (orders[..., 1] == dc)).any(axis=1).all():
             raise ValueError(f"{expected}; {(dr, dc)} is missing")
     fits = (abs(orders[..., 0]) < rows) & (abs(orders[..., 1]) < cols)
-    if geometry.piece.wrap:
-        ways = ([shorter_way(geometry.piece, shape, x) for x in order] for order in orders.tolist())
+    if geometry.wrap:
+        ways = ([geometry.shorter_way(*x) for x in order] for order in orders.tolist())
         kept = [[move for move in dict.fromkeys(order) if move in fitting] for order in ways]
         return np.array(kept, np.int64).reshape(len(orders), len(fitting), 2)
     return np.ascontiguousarray(orders[fits].reshape(len(orders), len(fitting), 2), np.int64)

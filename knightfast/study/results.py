@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import filled, frozen
-from .._core.stopping import unlimited
 from .._kernels.tours import numbering
 from ..board import Board, geometry_of
 from ..formats.grids import abbreviated
@@ -61,7 +60,7 @@ class Walk(_Result):
     def grid(self) -> NDArray[np.int32]:
         """A read-only array of each square's move number, from 0; -1 where it has not been."""
         grid = filled(shape_of(geometry_of(self.board)), -1)
-        numbering.number_squares(self.squares, grid, -1, unlimited)
+        numbering.number_squares(self.squares, grid, -1)
         return frozen(grid)
 
     def __len__(self) -> int:

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._core.arrays import copied, squares_of
+from .._core.geometry import Flat
 from .._core.pieces import span_of
 from .._core.squares import SquareLike
-from .._core.stopping import unlimited
 from .._kernels.study import textbook
 from ..board import BoardLike, as_board, geometry_of
 from .arguments import HEURISTICS, as_weight, name_or_grid, shape_of
@@ -36,9 +36,11 @@ def astar(
     chosen, weight = name_or_grid(geometry, heuristic, "heuristic", HEURISTICS), as_weight(weight)
     given = None if isinstance(chosen, str) else copied(chosen, np.float64)
     name = "zero" if weight == 0 else chosen if isinstance(chosen, str) else "given"
-    code = textbook.HEURISTICS["reach" if piece.general and name == "auto" else name]
+    code = textbook.HEURISTICS[
+        "reach" if not isinstance(geometry, Flat) and name == "auto" else name
+    ]
     mask = None if geometry.mask is None else geometry.mask.view(np.uint8)
     layout = geometry.layout, mask, piece.lame, span_of(piece)
-    explored, back = textbook.search(*layout, *ends, code, given, weight, unlimited)
+    explored, back = textbook.search(*layout, *ends, code, given, weight)
     path = squares_of(back[::-1], shape[1]) if len(back) else None
     return Search(board, squares_of(explored, shape[1]), path)

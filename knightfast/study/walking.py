@@ -8,15 +8,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_flag
 from .._core.arrays import copied, filled, parts
-from .._core.geometry import Geometry
+from .._core.geometry import Flat, Leaps
 from .._core.links import targets_of
 from .._core.padded import Padded
 from .._core.squares import SquareLike, SquaresLike, describe
-from .._core.stopping import Watch, run_tasks, thread_count, time_limit, unlimited
+from .._core.stopping import run_tasks, thread_count, time_limit
 from .._kernels.study import bare_rule
 from ..board import BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
-from ..tours import solving
+from ..tours import solve
 from .arguments import (
     TIES,
     OrderLike,
@@ -34,16 +34,14 @@ from .results import Walk
 class _Rule:
     """A board, a tie-break and some orders, as the kernel takes them."""
 
-    def __init__(
-        self, geometry: Geometry, ties: object, orders: NDArray[np.int64], watch: Watch
-    ) -> None:
+    def __init__(self, geometry: Leaps, ties: object, orders: NDArray[np.int64]) -> None:
         chosen = name_or_grid(geometry, ties, "ties", TIES)
         self.size = geometry.free
         self.table: NDArray[np.int32] | None = None
-        if geometry.piece.general:
-            self._tabulate(geometry, orders, watch)
+        if not isinstance(geometry, Flat):
+            self._tabulate(geometry, orders)
         else:
-            padded = Padded(geometry, watch)
+            padded = Padded(geometry)
             self.free, self.origin, self.stride = padded.free, padded.origin, padded.stride
             legs = (orders / 2).astype(np.int64) * geometry.piece.lame
             self.orders = np.stack(
@@ -54,32 +52,32 @@ class _Rule:
             self.ties, self.values = "values", np.zeros(len(self.free), np.int64)
             rows, cols = shape_of(geometry)
             inside = self.values[self.origin :][: rows * self.stride].reshape(rows, -1)
-            self._fill(inside[:, :cols], chosen, watch)
+            self._fill(inside[:, :cols], chosen)
 
-    def _tabulate(self, geometry: Geometry, orders: NDArray[np.int64], watch: Watch) -> None:
+    def _tabulate(self, geometry: Leaps, orders: NDArray[np.int64]) -> None:
         """The place after the last square stands for every one that cannot be reached."""
         (_, self.stride), _, moves = geometry.layout
-        targets, self.origin = targets_of(geometry, watch), 0
-        self.table = filled((len(targets) + 1, len(moves)), len(targets), watch)
-        for part in parts(targets.shape, watch):
+        targets, self.origin = targets_of(geometry), 0
+        self.table = filled((len(targets) + 1, len(moves)), len(targets))
+        for part in parts(targets.shape):
             np.copyto(self.table[part], targets[part], where=targets[part] >= 0)
         self.free = np.append(~geometry.blocked, False).view(np.uint8)
         self.orders = np.zeros_like(orders)
         for k, move in enumerate(moves):
             self.orders[(orders == move).all(axis=2), 0] = k
 
-    def _fill(self, values: NDArray[np.int64], chosen: str | NDArray[Any], watch: Watch) -> None:
+    def _fill(self, values: NDArray[np.int64], chosen: str | NDArray[Any]) -> None:
         """With integers that are in the order of the tie-break."""
         if not isinstance(chosen, str) and not np.can_cast(chosen.dtype, np.int64):
             chosen = np.unique(chosen, return_inverse=True)[1].reshape(chosen.shape)
-        for part in parts(values.shape, watch):
+        for part in parts(values.shape):
             lines = zip(part, values.shape, strict=True)
             y, x = (2 * np.arange(s.start, s.stop, dtype=np.int64) + 1 - side for s, side in lines)
             values[part] = -(y[:, None] ** 2 + x**2) if isinstance(chosen, str) else chosen[part]
 
-    def walker(self, watch: Watch) -> bare_rule.Walker:
+    def walker(self) -> bare_rule.Walker:
         rule = self.orders[0], bare_rule.TIES[self.ties], self.values
-        return bare_rule.Walker(self.free, self.size, *rule, self.table, watch)
+        return bare_rule.Walker(self.free, self.size, *rule, self.table)
 
 
 def warnsdorff(
@@ -102,19 +100,20 @@ def warnsdorff(
     (64, 30)
     """
     board, geometry = as_board(board), geometry_of(board)
-    first, watch = geometry.free_square(start, "start"), time_limit(timeout)
+    first = geometry.free_square(start, "start")
     check_flag(backtrack, "backtrack")
-    orders = as_orders(geometry, None if order is None else [listed(order)], "order")
-    rule = _Rule(geometry, ties, orders, watch)
-    if backtrack:
-        solving.check_possible(as_question(geometry, first), watch)
-    walker, place = rule.walker(watch), rule.origin + first[0] * rule.stride + first[1]
-    places, exits = walker.walk(place, as_seed(seed), backtrack)
+    with time_limit(timeout):
+        orders = as_orders(geometry, None if order is None else [listed(order)], "order")
+        rule = _Rule(geometry, ties, orders)
+        if backtrack:
+            solve.check_possible(as_question(geometry, first))
+        walker, place = rule.walker(), rule.origin + first[0] * rule.stride + first[1]
+        places, exits = walker.walk(place, as_seed(seed), backtrack)
     if not len(places):
         name = describe(geometry.shape, first)
         raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
     squares = np.empty((len(places), 2), np.int32)
-    for part in parts(places.shape, watch):
+    for part in parts(places.shape):
         squares[part].T[:] = np.divmod(places[part] - rule.origin, rule.stride)
     return Walk(board, squares, copied(exits, np.int32), walker.steps_back)
 
@@ -136,16 +135,16 @@ def warnsdorff_lengths(
     [49, 30]
     """
     geometry, threads, word = geometry_of(board), thread_count(workers), as_seed(seed)
-    rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"), unlimited)
+    rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"))
     rows, cols = as_starts(geometry, starts).T
     places = rule.origin + rows * rule.stride + cols
     check_storage(len(rule.orders) * len(places), "this table of lengths", "ask for fewer walks")
     lengths = np.empty(len(rule.orders) * len(places), np.int64)
     threads = min(threads, len(lengths))
 
-    def walk(share: int, watch: Watch) -> None:
+    def walk(share: int) -> None:
         first, stop = share * len(lengths) // threads, (share + 1) * len(lengths) // threads
-        rule.walker(watch).lengths(rule.orders, places, word, first, lengths[first:stop])
+        rule.walker().lengths(rule.orders, places, word, first, lengths[first:stop])
 
-    run_tasks(walk, range(threads), max(threads, 1), unlimited)
+    run_tasks(walk, range(threads), max(threads, 1))
     return lengths if orders is None else lengths.reshape(len(rule.orders), len(places))

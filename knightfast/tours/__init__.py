@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from .._core.arguments import Integer, as_real, check_choice, is_integer, seed_word, show
 from .._core.squares import SquareLike
-from .._core.stopping import thread_count, time_limit, unlimited
+from .._core.stopping import check_time as check_time
+from .._core.stopping import thread_count, time_limit
 from ..board import BoardLike, as_board, board_of, geometry_of
-from . import counting, engines, listing, solving
+from . import counting, engines, listing, longest, solve
 from .conditions import CluesLike, MovesLike, with_conditions
+from .engines.greedy import at_once
 from .longest_result import LongestTour
 from .question import ask
 from .result import Tour
-from .search.warnsdorff import at_once
 
 METHODS = tuple(engines.METHODS)
 _NONE, _TIMEOUT = (), 60.0
@@ -57,9 +58,9 @@ def tour(
         return Tour(board, *found)
     question = ask(geometry, start, end, closed)
     check_choice(method, "method", METHODS)
-    watch = time_limit(timeout)
-    question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return Tour(board, *solving.solve(question, method, seed_word(seed), watch))
+    with time_limit(timeout):
+        question = with_conditions(question, prefix, clues, require, forbid, symmetry)
+        return Tour(board, *solve.find(question, method, seed_word(seed)))
 
 
 def has_tour(
@@ -80,9 +81,9 @@ def has_tour(
     >>> has_tour(7), has_tour(7, closed=True)
     (True, False)
     """
-    question, watch = ask(geometry_of(board), start, end, closed), time_limit(timeout)
-    question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
-    return solving.exists(question, watch)
+    question = ask(geometry_of(board), start, end, closed)
+    with time_limit(timeout):
+        return solve.exists(with_conditions(question, prefix, clues, require, forbid, symmetry))
 
 
 def longest_tour(
@@ -104,9 +105,10 @@ def longest_tour(
     (48, 1, 48)
     """
     question = ask(geometry_of(board), start, None, closed)
-    found = solving.longest(question, seed_word(seed), time_limit(timeout))
+    with time_limit(timeout):
+        found = longest.longest(question, seed_word(seed))
     toured = Tour(board_of(found.geometry), found.source, found.engine)
-    return LongestTour(toured, found.skipped, found.bound)
+    return LongestTour(toured, found.skipped, found.bound, found.cut_off)
 
 
 def all_tours(
@@ -131,7 +133,7 @@ def all_tours(
     """
     board = as_board(board)
     question = ask(geometry_of(board), start, end, closed)
-    question = with_conditions(question, prefix, clues, require, forbid, symmetry, unlimited)
+    question = with_conditions(question, prefix, clues, require, forbid, symmetry)
     return (Tour(board, *found) for found in listing.every(question))
 
 
@@ -170,7 +172,7 @@ def count_tours(
     if limit is not None and limit < 0:
         raise ValueError(f"limit must be 0 or more, not {show(limit)}")
     memory, threads = int(min(memory, 2**62)), thread_count(workers)
-    watch = time_limit(timeout)
-    question = with_conditions(question, prefix, clues, require, forbid, symmetry, watch)
     most, must_end = None if limit is None else int(limit), limit is timeout is None
-    return counting.count(question, most, threads, memory, must_end, watch)
+    with time_limit(timeout):
+        question = with_conditions(question, prefix, clues, require, forbid, symmetry)
+        return counting.count(question, most, threads, memory, must_end)

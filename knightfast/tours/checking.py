@@ -1,4 +1,7 @@
-"""Checking a tour that came from elsewhere, and naming its first fault."""
+"""Checking a tour that came from elsewhere, and naming its first fault.
+
+A `mover` is a board with no edges, which stands for a piece and a wrap until the shape is known.
+"""
 
 from collections.abc import Iterator, Set
 from itertools import islice
@@ -8,8 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.arrays import Part, as_grid, copied, filled, parts, where
-from .._core.geometry import Geometry
-from .._core.pieces import Piece, moves_on, reach_on, shorter_way
+from .._core.geometry import Flat, Leaps
 from .._core.squares import (
     Shape,
     Square,
@@ -20,7 +22,6 @@ from .._core.squares import (
     off_board,
     parse_square,
 )
-from .._core.stopping import unlimited
 from .._kernels.tours import numbering
 from ..errors import MAX_SIDE, InvalidTourError, check_storage
 from .question import check_tourable, shape_of
@@ -40,25 +41,25 @@ class Summary(NamedTuple):
     first: int = 0  # its grid's first number
 
 
-def _name(geometry: Geometry, square: NDArray[np.integer] | tuple[int, ...]) -> str:
+def _name(geometry: Leaps, square: NDArray[np.integer] | tuple[int, ...]) -> str:
     return describe(geometry.shape, (int(square[0]), int(square[1])))
 
 
-def _illegal_move(geometry: Geometry, squares: NDArray[np.int32]) -> int:
-    piece, shape = geometry.piece, shape_of(geometry)
-    if not piece.general:
-        return numbering.illegal_move(squares, min(piece.a, MAX_SIDE), min(piece.b, MAX_SIDE))
-    legal = [dr * 2**32 + dc for dr, dc in moves_on(piece, shape)]
+def _illegal_move(geometry: Leaps, squares: NDArray[np.int32]) -> int:
+    if isinstance(geometry, Flat):
+        a, b = geometry.leap
+        return numbering.illegal_move(squares, min(a, MAX_SIDE), min(b, MAX_SIDE))
+    legal = [dr * 2**32 + dc for dr, dc in geometry.moves]
 
     def is_illegal(part: Part) -> NDArray[np.bool_]:
         gaps = squares[1:][part].astype(np.int64) - squares[part]
-        down, across = shorter_way(piece, shape, (gaps[:, 0], gaps[:, 1]))
+        down, across = geometry.shorter_way(gaps[:, 0], gaps[:, 1])
         return ~np.isin(down * 2**32 + across, legal)
 
     return 1 + next(where(is_illegal, (max(len(squares) - 1, 0),)), (-2,))[0]
 
 
-def _check_moves(geometry: Geometry, squares: NDArray[np.int32], first_number: int) -> None:
+def _check_moves(geometry: Leaps, squares: NDArray[np.int32], first_number: int) -> None:
     step = _illegal_move(geometry, squares)
     if step >= 0:
         raise InvalidTourError(
@@ -99,7 +100,7 @@ class Numbers:
 
 
 def _round_the_edges(
-    numbers: Numbers, piece: Piece, corner: Square, shape: Shape
+    numbers: Numbers, mover: Leaps, corner: Square, shape: Shape
 ) -> NDArray[np.int32]:
     """A tile of a board that wraps."""
     lines = [
@@ -107,13 +108,13 @@ def _round_the_edges(
     ]
     rows, cols = (line % side for line, side in zip(lines, numbers.shape, strict=True))
     tile = np.array(numbers[cast(Part, np.ix_(rows, cols))])
-    tile[(rows != lines[0]) & (not piece.wraps[0])] = -1
-    tile[:, (cols != lines[1]) & (not piece.wraps[1])] = -1
+    tile[(rows != lines[0]) & (not mover.wraps[0])] = -1
+    tile[:, (cols != lines[1]) & (not mover.wraps[1])] = -1
     return tile
 
 
 def _tiles(
-    numbers: Numbers, piece: Piece, down: int, across: int
+    numbers: Numbers, mover: Leaps, down: int, across: int
 ) -> Iterator[tuple[Square, NDArray[np.int32]]]:
     """Each tile's corner, and its numbers inside a margin of so many rows and columns."""
     rows, cols = numbers.shape
@@ -122,10 +123,10 @@ def _tiles(
     for top in range(0, rows, height):
         for left in range(0, cols, width):
             shape = min(height, rows - top) + 2 * down, min(width, cols - left) + 2 * across
-            if piece.wrap:
+            if mover.wrap:
                 yield (
                     (top, left),
-                    _round_the_edges(numbers, piece, (top - down, left - across), shape),
+                    _round_the_edges(numbers, mover, (top - down, left - across), shape),
                 )
                 continue
             r0, c0 = max(top - down, 0), max(left - across, 0)
@@ -135,17 +136,17 @@ def _tiles(
             yield (top, left), tile
 
 
-def _survey(numbers: Numbers, piece: Piece) -> Summary | None:
-    """In one pass and bounded memory; None if it is no tour.
+def _survey(numbers: Numbers, mover: Leaps) -> Summary | None:
+    """Its summary, in one pass and bounded memory; or None, if it is no tour.
 
     If every number but the largest has its successor one move away, a chain leads from the least
     to the largest. If there are no more numbers than that chain has, it is a tour.
     """
-    moves = moves_on(piece, numbers.shape)
-    down, across = reach_on(piece, numbers.shape)
+    empty = mover.on(numbers.shape)
+    moves, (down, across) = empty.moves, empty.reach
     size = linked = 0
     least, largest = (2**32, (0, 0)), (-1, (0, 0))  # each with its square
-    for (top, left), tile in _tiles(numbers, piece, down, across):
+    for (top, left), tile in _tiles(numbers, mover, down, across):
         height, width = len(tile) - 2 * down, tile.shape[1] - 2 * across
         here = tile[down:, across:][:height, :width].copy()
         if here.min() < -1:
@@ -160,33 +161,31 @@ def _survey(numbers: Numbers, piece: Piece) -> Summary | None:
         least = min(least, (unsigned.item(row, col), (top + row, left + col)))
         row, col = divmod(int(here.argmax()), width)
         largest = max(largest, (here.item(row, col), (top + row, left + col)))
-    if least[0] > 1 or not largest[0] - least[0] == linked == size - 1 or piece.lame:
+    if least[0] > 1 or not largest[0] - least[0] == linked == size - 1 or mover.piece.lame:
         return None
     ends = least[1], largest[1]
-    return Summary(
-        numbers.shape, size, size >= 3 and piece.joins(*ends, numbers.shape), ends, least[0]
-    )
+    return Summary(numbers.shape, size, size >= 3 and empty.joins(*ends), ends, least[0])
 
 
 def _held(
-    numbers: Numbers, piece: Piece, first: int, spare: NDArray[np.int32] | None = None
-) -> tuple[Geometry, NDArray[np.int32]]:
+    numbers: Numbers, mover: Leaps, first: int, spare: NDArray[np.int32] | None = None
+) -> tuple[Leaps, NDArray[np.int32]]:
     """Its board, and its numbers counted from 0."""
     grid = np.empty(numbers.shape, np.int32) if spare is None else spare
     holes = np.empty(numbers.shape, np.bool_)
     for part in parts(numbers.shape, size=_TILE):
         values = numbers[part]
         grid[part], holes[part] = values - (values > 0) if first else values, values == -1
-    return Geometry(numbers.shape, piece, holes), grid
+    return mover.on(numbers.shape, holes), grid
 
 
 def first_number(numbers: Numbers) -> int:
     return int(not any(where(lambda part: numbers[part] == 0, numbers.shape)))
 
 
-def _first_fault(numbers: Numbers, piece: Piece) -> InvalidTourError:
+def _first_fault(numbers: Numbers, mover: Leaps) -> InvalidTourError:
     first = first_number(numbers)
-    geometry, grid = _held(numbers, piece, first)
+    geometry, grid = _held(numbers, mover, first)
     check_tourable(geometry)
     squares = filled((geometry.free, 2), -1)
     repeated = numbering.list_squares(grid, squares)
@@ -206,18 +205,18 @@ def _first_fault(numbers: Numbers, piece: Piece) -> InvalidTourError:
     return InvalidTourError(fault, step=step)
 
 
-def judge_grid(numbers: Numbers, piece: Piece) -> Summary:
+def judge_grid(numbers: Numbers, mover: Leaps) -> Summary:
     """Only a wrong tour takes memory, to find its first fault."""
-    if (summary := _survey(numbers, piece)) is None:
-        raise _first_fault(numbers, piece)
+    if (summary := _survey(numbers, mover)) is None:
+        raise _first_fault(numbers, mover)
     return summary
 
 
 def check_grid(
-    numbers: Numbers, piece: Piece, spare: NDArray[np.int32] | None = None
-) -> tuple[Geometry, Stored]:
+    numbers: Numbers, mover: Leaps, spare: NDArray[np.int32] | None = None
+) -> tuple[Leaps, Stored]:
     """Its board, and the tour. That may take over `spare`, which may be the grid's own array."""
-    geometry, grid = _held(numbers, piece, judge_grid(numbers, piece).first, spare)
+    geometry, grid = _held(numbers, mover, judge_grid(numbers, mover).first, spare)
     return geometry, Stored(grid, geometry.free)
 
 
@@ -229,7 +228,7 @@ def check_enough(listed: int, free: int) -> None:
         )
 
 
-def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
+def check_squares(geometry: Leaps, given: SquaresLike) -> Stored:
     check_tourable(geometry)
     shape = shape_of(geometry)
     check_storage(shape[0] * shape[1], "checking a tour of this board", "check a smaller one")
@@ -245,7 +244,7 @@ def check_squares(geometry: Geometry, given: SquaresLike) -> Stored:
     for part in parts(shape) if geometry.mask is not None else ():
         grid[part][geometry.blocked[part]] = -1
 
-    step = numbering.number_squares(squares, grid, _UNVISITED, unlimited)
+    step = numbering.number_squares(squares, grid, _UNVISITED)
     _check_moves(geometry, squares if step < 0 else squares[:step], counted(0))
     if step >= 0:
         earlier = grid[tuple(squares[step])]

@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._core.arguments import Integer, check_choice, is_integer, show
 from .._core.arrays import as_grid, equal, parts
-from .._core.geometry import Geometry
-from .._core.pieces import moves_on
+from .._core.geometry import Leaps
 from .._core.squares import Square, SquareLike, counted, describe, is_one_square
-from .._core.stopping import Watch, paced
+from .._core.stopping import paced
 from ..errors import InvalidTourError
 from .job import Source
 from .question import Conditions, Pair, Question, pair, shape_of
@@ -22,21 +21,21 @@ MovesLike: TypeAlias = Iterable[Iterable[SquareLike]]
 SYMMETRIES = {"half-turn": 2, "quarter-turn": 4}
 
 
-def _items(given: object, name: str, expected: str, watch: Watch) -> Iterator[tuple[int, Any]]:
+def _items(given: object, name: str, expected: str) -> Iterator[tuple[int, Any]]:
     is_scalar = isinstance(given, str) or getattr(given, "ndim", 1) == 0
     if is_scalar or not isinstance(given, Iterable):
         raise TypeError(f"{name} must be a collection of {expected}, not {show(given)}")
     if isinstance(given, np.ndarray) and given.size < 1 << 16:
         given = given.tolist()  # which is far quicker to read
-    return enumerate(paced(given, watch))
+    return enumerate(paced(given))
 
 
-def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ...]:
+def _prefix(geometry: Leaps, given: object) -> tuple[Square, ...]:
     if isinstance(given, Set) or is_one_square(given):
         raise TypeError(f"prefix must be a collection of squares in order, not {show(given)}")
     steps: dict[Square, int] = {}
-    last, leaps = None, set(moves_on(geometry.piece, geometry.shape))
-    for step, item in _items(given, "prefix", "squares", watch):
+    last, leaps = None, set(geometry.moves)
+    for step, item in _items(given, "prefix", "squares"):
         try:
             square = geometry.free_square(item, "prefix")
         except ValueError as error:
@@ -58,14 +57,14 @@ def _prefix(geometry: Geometry, given: object, watch: Watch) -> tuple[Square, ..
     return tuple(steps)
 
 
-def _no_move(geometry: Geometry, one: Square, other: Square) -> str:
+def _no_move(geometry: Leaps, one: Square, other: Square) -> str:
     names = describe(geometry.shape, one), describe(geometry.shape, other)
     return f"{names[0]} to {names[1]} is not a {geometry.piece.noun}'s move"
 
 
-def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozenset[Pair]:
+def _moves(geometry: Leaps, given: object, name: str) -> frozenset[Pair]:
     moves = set()
-    for at, item in _items(given, name, "pairs of squares", watch):
+    for at, item in _items(given, name, "pairs of squares"):
         squares = [] if is_one_square(item) else list(item)
         if len(squares) != 2:
             raise ValueError(f"{name}[{at}] must be a pair of squares, not {show(item)}")
@@ -76,7 +75,7 @@ def _moves(geometry: Geometry, given: object, name: str, watch: Watch) -> frozen
     return frozenset(moves)
 
 
-def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[Any, object]]:
+def _grid_clues(geometry: Leaps, given: Any) -> Iterator[tuple[Any, object]]:
     grid = as_grid(given, "clues")
     if grid.shape != geometry.shape:
         raise ValueError(
@@ -85,18 +84,18 @@ def _grid_clues(geometry: Geometry, given: Any, watch: Watch) -> Iterator[tuple[
         )
     if grid.dtype.kind not in "iu":
         raise TypeError(f"clues must hold integers, with -1 where unknown, not {grid.dtype}")
-    for part in parts(shape_of(geometry), watch, 1 << 14):
+    for part in parts(shape_of(geometry), 1 << 14):
         rows, cols = (grid[part] != -1).nonzero()  # a masked cell is left out
         squares = zip((rows + part[0].start).tolist(), (cols + part[1].start).tolist(), strict=True)
         yield from zip(squares, grid[part][rows, cols].tolist(), strict=True)
 
 
-def _clues(geometry: Geometry, given: object, watch: Watch) -> tuple[tuple[int, Square], ...]:
+def _clues(geometry: Leaps, given: object) -> tuple[tuple[int, Square], ...]:
     clues: dict[int, Square] = {}
     numbers: dict[Square, int] = {}
-    items = given.items() if isinstance(given, Mapping) else _grid_clues(geometry, given, watch)
+    items = given.items() if isinstance(given, Mapping) else _grid_clues(geometry, given)
     needs_checking = isinstance(given, Mapping) or geometry.mask is not None
-    for item, given_number in paced(items, watch):
+    for item, given_number in paced(items):
         square = geometry.free_square(item, "the clue on") if needs_checking else item
         if type(given_number) is not int and not is_integer(given_number):
             raise TypeError(f"a clue must be an integer, not {show(given_number)}")
@@ -121,7 +120,7 @@ def _symmetry(question: Question, symmetry: str) -> int:
         raise ValueError("symmetry needs closed=True")
     geometry, order = question.geometry, SYMMETRIES[symmetry]
     rows, cols = shape_of(geometry)
-    if (order == 4 and (rows != cols or geometry.piece.wrap in ("rows", "cols"))) or not (
+    if (order == 4 and (rows != cols or geometry.wrap in ("rows", "cols"))) or not (
         geometry.mask is None or equal(geometry.mask, np.rot90(geometry.mask, 4 // order))
     ):
         raise ValueError(f"a {symmetry} does not map this {rows}x{cols} board onto itself")
@@ -135,30 +134,29 @@ def with_conditions(
     require: object,
     forbid: object,
     symmetry: str | None,
-    watch: Watch,
 ) -> Question:
     unset = ()
     if prefix is require is forbid is unset and clues is symmetry is None:
         return question
     geometry = question.geometry
     conditions = Conditions(
-        () if prefix is unset else _prefix(geometry, prefix, watch),
-        () if clues is None else _clues(geometry, clues, watch),
-        frozenset() if require is unset else _moves(geometry, require, "require", watch),
-        frozenset() if forbid is unset else _moves(geometry, forbid, "forbid", watch),
+        () if prefix is unset else _prefix(geometry, prefix),
+        () if clues is None else _clues(geometry, clues),
+        frozenset() if require is unset else _moves(geometry, require, "require"),
+        frozenset() if forbid is unset else _moves(geometry, forbid, "forbid"),
         1 if symmetry is None else _symmetry(question, symmetry),
     )
     return question._replace(conditions=conditions)
 
 
-def _is_symmetric(question: Question, grid: NDArray[np.int32], watch: Watch) -> bool:
+def _is_symmetric(question: Question, grid: NDArray[np.int32]) -> bool:
     """Then the turn adds a constant to each number, or takes each from one, round the loop."""
     size = question.geometry.free
     image = np.rot90(grid, 4 // question.conditions.symmetry)
-    first = next(question.geometry.free_squares(watch))
+    first = next(question.geometry.free_squares())
     for combine in np.subtract, np.add:
         constant = int(combine(int(grid[first]), int(image[first]))) % size
-        for part in parts(grid.shape, watch, 1 << 16):
+        for part in parts(grid.shape, 1 << 16):
             found = combine(grid[part], image[part])
             other = np.int64(constant + (size if combine is np.add else -size)).astype(np.int32)
             if ((found != constant) & (found != other) & (grid[part] >= 0)).any():
@@ -168,9 +166,9 @@ def _is_symmetric(question: Question, grid: NDArray[np.int32], watch: Watch) -> 
     return False
 
 
-def check_met(question: Question, tour: Source, watch: Watch) -> None:
+def check_met(question: Question, tour: Source) -> None:
     """A failure here is a fault of this package."""
-    conditions, grid, last = question.conditions, tour.grid(watch), question.geometry.free - 1
+    conditions, grid, last = question.conditions, tour.grid(), question.geometry.free - 1
     number, gaps = grid.item, (1, last) if question.closed else (1,)
 
     def makes(move: Pair) -> bool:
@@ -180,9 +178,9 @@ def check_met(question: Question, tour: Source, watch: Watch) -> None:
         (question.start is None or number(question.start) == 0)
         and (question.end is None or number(question.end) == last)
         and list(map(number, conditions.prefix)) == list(range(len(conditions.prefix)))
-        and all(number(square) == clue for clue, square in paced(conditions.clues, watch))
-        and all(map(makes, paced(conditions.required, watch)))
-        and not any(map(makes, paced(conditions.forbidden, watch)))
-        and (conditions.symmetry == 1 or _is_symmetric(question, grid, watch))
+        and all(number(square) == clue for clue, square in paced(conditions.clues))
+        and all(map(makes, paced(conditions.required)))
+        and not any(map(makes, paced(conditions.forbidden)))
+        and (conditions.symmetry == 1 or _is_symmetric(question, grid))
     ):
         raise RuntimeError("the tour that was found does not meet its conditions")

@@ -2,65 +2,103 @@
 
 import warnings
 from collections.abc import Generator
+from functools import partial
 
-from .._core.stopping import Watch
-from . import engines, solving
-from .count import backtracking, estimate
-from .job import Answer, CountJob
-from .question import Question, RefutedError, check_searchable
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.arrays import equal
+from ..errors import BoardTooLargeError
+from . import engines, estimate, proofs, solve
+from .engines import backtracking, exact, sat, sweep
+from .engines.sweep import SweepTooLargeError
+from .job import AN_HOUR, BoardJob, Counting, CountJob, FlatJob, Source, job_for
+from .question import Question, RefutedError, shape_of
+from .race import Race
 from .reductions import reduced
-from .search import exact, sat
 
-MAX_MEMORY = 4 * 2**30
+MAX_MEMORY = Counting().max_memory
 _QUIET = 1 << 29  # operations, a second or two, in which a board with few tours needs no warning
 _UNESTIMATED = 1 << 25  # operations that an estimate waits for, so that a quick count pays nothing
 _KEEN = 1 << 28  # operations in which most estimates are settled, so that its share then falls
-_LOW_LIMIT = 10**7  # of tours, whose finding needs none either
+_LOW_LIMIT = 10**7  # of tours, whose finding needs no warning either
 
 
-def _estimated(job: CountJob, turns: Generator[int, None, Answer]) -> Generator[int, None, Answer]:
-    """The same turns. Once tours are found one by one, an estimate has a share, and may refuse."""
-    assert job.known is not None
-    estimating = estimate.refusing(job, job.known)
-    spent, credit = 0, float(16 * job.slice - _UNESTIMATED)  # a huge board is not even set up
+def _sweeps_need(race: Race[int]) -> SweepTooLargeError | None:
+    """What the sweep would have needed, once it has given up."""
+    return next((x for x in race.refusals if isinstance(x, SweepTooLargeError)), None)
+
+
+def _duration(hours: float) -> str:
+    for unit, length in ("years", 24 * 365), ("days", 24):
+        if hours >= 2 * length:
+            return f"{hours / length:,.0f} {unit}"
+    return "an hour" if hours < 2 else f"{hours:.0f} hours"
+
+
+def _too_long(tours: float, hours: float, need: SweepTooLargeError | None) -> BoardTooLargeError:
+    ways_out = "give a limit, or timeout=math.inf to insist"
+    if need and need.would_do:
+        ways_out = f"raise max_memory for a sweep, which needs {need}; or {ways_out}"
+    return BoardTooLargeError(
+        f"by our estimate there are at least {tours:.0e} tours, and counting them would take at "
+        f"least {_duration(hours)}, and perhaps far longer; {ways_out}"
+    )
+
+
+def _estimated(
+    job: CountJob, race: Race[int], estimating: partial[Generator[int, None, float]]
+) -> Generator[int, None, tuple[int, str] | None]:
+    """The race's turns. Once tours are found one by one, an estimate joins in, and may refuse."""
+    an_hours = AN_HOUR / exact.A_CYCLE  # of cycles
+    if backtracking.applies(job):
+        an_hours = AN_HOUR / backtracking.A_CYCLE * job.counting.threads
+    turns, estimates = race.turns(), estimating(an_hours)
+    spent, credit = 0, float(16 * job.slice - _UNESTIMATED)
     while True:
-        is_one_by_one = job.too_large or not job.has_only_moves
-        while is_one_by_one and credit > 0:
-            credit -= next(estimating)
+        is_one_by_one = race.refusals or not job.has_only_moves
+        try:
+            while is_one_by_one and credit > 0:
+                credit -= next(estimates)
+        except StopIteration as end:
+            tours = end.value * job.counting.tours_a_cycle
+            raise _too_long(tours, end.value / an_hours, _sweeps_need(race)) from None
         try:
             work = next(turns)
         except StopIteration as end:
-            answer: Answer = end.value
-            return answer
+            found: tuple[int, str] | None = end.value
+            return found
         if is_one_by_one:
             spent += work
             credit += work / (2 if spent < _KEEN else 32)
         yield work
 
 
-def _run(job: CountJob) -> int:
-    """It warns once the sweep has given up, unless the count ends, or is refused, soon."""
-    quiet = _QUIET * (job.max_memory >= MAX_MEMORY)
-    quiet += exact.A_CYCLE * job.limit if job.limit and job.limit <= _LOW_LIMIT else 0
-    turns = engines.run(engines.COUNTS, job)
-    if job.must_end and job.known:
-        turns = _estimated(job, turns)
-    has_warned = False
+def _cycles(job: CountJob, estimating: partial[Generator[int, None, float]] | None) -> int:
+    """The count. It warns once the sweep has given up, unless that ends, or is refused, soon."""
+    limit, max_memory = job.counting.limit, job.counting.max_memory
+    quiet = _QUIET if max_memory >= MAX_MEMORY else 0
+    if limit and limit <= _LOW_LIMIT:
+        quiet += exact.A_CYCLE * limit
+    race, has_warned = Race(engines.COUNTS, job), False
+    turns = _estimated(job, race, estimating) if estimating else race.turns()
 
     def warn() -> None:
         nonlocal has_warned
-        if job.too_large and not has_warned:
+        if not has_warned and (need := _sweeps_need(race)):
             has_warned = True
             warnings.warn(
-                f"counting by a sweep would need {job.too_large}, and max_memory is "
-                f"{job.max_memory:,}; backtracking instead, which may take far longer",
+                f"counting by a sweep would need {need}, and max_memory is {max_memory:,}; "
+                "backtracking instead, which may take far longer",
                 RuntimeWarning,
                 stacklevel=5,
             )
 
     try:
         while True:
-            quiet -= next(turns) * bool(job.too_large)
+            work = next(turns)
+            if race.refusals:
+                quiet -= work
             if quiet <= 0:
                 warn()
     except StopIteration as end:
@@ -68,41 +106,57 @@ def _run(job: CountJob) -> int:
         return cycles
     except TimeoutError as error:
         warn()
-        if job.question.conditions.clues:
-            sat.explain(error, job.question)
+        if job.question.clues:
+            sat.explain(error, job.size)
         raise
 
 
-def count(
-    asked: Question,
-    limit: int | None,
-    threads: int,
-    max_memory: int,
-    must_end: bool,
-    watch: Watch,
-) -> int:
-    """With `must_end`, it raises `BoardTooLargeError` if it would take over an hour."""
+def _mirrors(job: BoardJob, axis: int) -> list[NDArray[np.int32]]:
+    """The images under the mirror across an axis and the half-turn, if they keep the board."""
+    if not (isinstance(job, FlatJob) and job.is_plain and job.size <= sweep.MOST_SQUARES):
+        return []
+    if job.question.start and not job.question.closed:
+        return []
+    blocked = job.flat.blocked
+    flips = [partial(np.flip, axis=axes) for axes in [(axis,), (0, 1)]]
+    return [job.placement().image(flip) for flip in flips if equal(blocked, flip(blocked))]
+
+
+def _refuse_if_vast(job: BoardJob, known: Source, times: int) -> None:
+    """On a board that no sweep can take, try the quick estimate before making its graph."""
+    geometry = job.question.geometry
+    is_wide = job.is_plain and geometry.mask is None and min(shape_of(geometry)) > sweep.MOST_WIDTH
+    if is_wide or job.size > sweep.MOST_SQUARES:
+        cycles = estimate.by_reversals(job, known)
+        if (hours := cycles * exact.A_CYCLE / AN_HOUR) >= 1:
+            raise _too_long(cycles * times, hours, None)
+
+
+def count(asked: Question, limit: int | None, threads: int, max_memory: int, must_end: bool) -> int:
+    """The number of tours. With `must_end`, it refuses a count that would take over an hour."""
     if limit == 0:
         return 0
     try:
-        simpler = reduced(asked, watch)
-        question, times = simpler.question, simpler.tours_a_cycle
-        job = CountJob(solving.new_job(question, None, watch))
-        if (
-            job.size > backtracking.QUICK
-            or not question.is_plain
-            or question.geometry.piece.general
-        ):
-            # A counter could wander where there is no tour.
-            job.known, _ = solving.search(simpler, None, watch)
+        simpler = reduced(asked)
+        job, times, known = job_for(simpler.question, None), simpler.tours_a_cycle, None
+        if job.size == 1:
+            return 1
+        if not (isinstance(job, FlatJob) and job.is_plain and job.size <= backtracking.QUICK):
+            known, _ = solve.search(job, simpler)  # a counter could wander where there is no tour
+        if known and limit == 1:
+            return 1
+        if known and must_end:
+            _refuse_if_vast(job, known, times)
+        question = job.on_graph().question
+        proofs.inspect_graph(question)
     except RefutedError:
         return 0
-    if job.size == 1 or (limit == 1 and job.known):
-        return 1
-    check_searchable(question.geometry)
-    job.limit = limit and -(-limit // times)
-    job.threads, job.max_memory, job.tours_a_cycle = threads, max_memory, times
-    job.must_end = must_end
-    with job.bars:
-        total = times * _run(job)
+    counting = Counting(limit and -(-limit // times), threads, max_memory, must_end, times)
+    if known:
+        counting = counting._replace(known=job.placement().vertices(known.squares(range(job.size))))
+    if not backtracking.is_short(job.on_graph()):
+        counting = counting._replace(mirrors=(_mirrors(job, 0), _mirrors(job, 1)))
+    estimating = partial(estimate.until, job, known) if known and must_end else None
+    with CountJob(question, counting) as count_job:
+        total = times * _cycles(count_job, estimating)
     return total if limit is None else min(total, limit)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arguments import show
-from .._core.arrays import indices_of, parts, where
-from .._core.geometry import Geometry
-from .._core.pieces import Piece, PieceLike, as_piece
+from .._core.arrays import first_where, indices_of, parts, where
+from .._core.geometry import Leaps, as_geometry
+from .._core.pieces import PieceLike
 from .._core.squares import describe
 from ..board import Board, board_of, geometry_of
 from ..errors import InvalidTourError
@@ -28,24 +28,24 @@ class Moves(NamedTuple):
     wrap: str | None = None
     is_flat: bool = False  # whether a `wrap` of None is meant
 
-    def settled(self, piece: PieceLike = "knight", wrap: str | None = None) -> Piece:
+    def settled(self, piece: PieceLike = "knight", wrap: str | None = None) -> Leaps:
         wrap = self.wrap if self.wrap is not None or self.is_flat else wrap
-        return as_piece(piece if self.piece is None else self.piece, wrap)
+        return as_geometry(None, piece if self.piece is None else self.piece, wrap)
 
 
-def _with_piece(board: Geometry, piece: Piece) -> Board:
-    return board_of(Geometry(board.shape, piece, board.mask))
+def _with_piece(board: Leaps, mover: Leaps) -> Board:
+    return board_of(mover.on(board.shape, board.mask))
 
 
-def from_stored(stored: "StoredTour", moves: Moves, board: Geometry | None) -> Tour:
-    piece = moves.settled(stored.piece, stored.wrap)
+def from_stored(stored: "StoredTour", moves: Moves, board: Leaps | None) -> Tour:
+    mover = moves.settled(stored.piece, stored.wrap)
     if board is not None:
-        return Tour.from_squares(_with_piece(board, piece), stored.squares)
+        return Tour.from_squares(_with_piece(board, mover), stored.squares)
     if isinstance(stored.squares, list | np.ndarray) and isinstance(
         stored.blocked, list | np.ndarray
     ):
         check_enough(len(stored.squares), geometry_of(stored.shape).free - len(stored.blocked))
-    own = Board(stored.shape, blocked=stored.blocked, piece=piece.label, wrap=piece.wrap)
+    own = Board(stored.shape, blocked=stored.blocked, piece=mover.piece.label, wrap=mover.wrap)
     return Tour.from_squares(own, stored.squares)
 
 
@@ -57,11 +57,11 @@ def _integers(pairs: NDArray[Any]) -> NDArray[Any]:
     return pairs.astype(np.float64).clip(-(2**53), 2**53).astype(np.int64)
 
 
-def _ordered(listed: Listed, piece: Piece, board: Geometry | None, needs_order: bool) -> Listed:
+def _ordered(listed: Listed, mover: Leaps, board: Leaps | None, needs_order: bool) -> Listed:
     """Under a header such as `x,y`, the board's shape may say which is the row, or none need."""
     if listed.unsettled is None:
         return listed
-    if needs_order or piece.wrap in ("rows", "cols") or (board and board.mask is not None):
+    if needs_order or mover.wrap in ("rows", "cols") or (board and board.mask is not None):
         raise listed.unsettled.fault(
             "it does not say which is the row; call the columns row and col, or file and rank"
         )
@@ -85,20 +85,18 @@ def _check_nothing_is_lost(listed: Listed, missing: int) -> None:
         )
 
 
-def from_list(
-    listed: Listed, piece: Piece, board: Geometry | None, needs_order: bool = True
-) -> Tour:
+def from_list(listed: Listed, mover: Leaps, board: Leaps | None, needs_order: bool = True) -> Tour:
     """Without a board, it must cover the rectangle round it.
 
     `needs_order` says that the answer would differ if its rows and columns changed places.
     """
-    listed = _ordered(listed._replace(squares=_integers(listed.squares)), piece, board, needs_order)
+    listed = _ordered(listed._replace(squares=_integers(listed.squares)), mover, board, needs_order)
     squares, returns, may_be_header = steps_of(listed, board.free if board else None)
     corner = np.array([column.min() for column in squares.T])
     if board is None:
         rows, cols = (int(x.max()) - int(low) + 1 for x, low in zip(squares.T, corner, strict=True))
         check_enough(len(squares), rows * cols)
-        board = Geometry((rows, cols), piece)
+        board = mover.on((rows, cols))
     elif listed.are_names:
         corner[:] = -shape_of(board)[0], 0
     else:  # it counts from 1 if it never comes as near the edges as the board's squares do
@@ -107,7 +105,7 @@ def from_list(
     _check_nothing_is_lost(listed, board.free - len(squares))
     try:
         tour = Tour.from_squares(
-            _with_piece(board, piece), squares - corner if corner.any() else squares
+            _with_piece(board, mover), squares - corner if corner.any() else squares
         )
     except InvalidTourError as error:
         if may_be_header and (error.step == 1 or not returns):
@@ -119,14 +117,14 @@ def from_list(
     if returns and not tour.closed:
         last, first = (describe(board.shape, tour[end]) for end in (-1, 0))
         raise InvalidTourError(
-            f"the closing move is illegal: {last} to {first} is not a {piece.noun}'s move",
+            f"the closing move is illegal: {last} to {first} is not a {mover.piece.noun}'s move",
             step=len(tour),
         )
     return tour
 
 
 def _zero_is_a_hole(
-    numbers: Numbers, piece: Piece, blocked: NDArray[np.bool_] | None = None
+    numbers: Numbers, mover: Leaps, blocked: NDArray[np.bool_] | None = None
 ) -> bool:
     """In a grid with no other mark of a hole, it is one if repeated, or if no move from the 1."""
     zeros: list[list[int]] = []
@@ -139,14 +137,14 @@ def _zero_is_a_hole(
     if len(zeros) != 1 or numbers.cells.size == 1:
         return len(zeros) > 1
     row, col = zeros[0]
-    around = Geometry(numbers.shape, piece).neighbours((row, col))
+    around = mover.on(numbers.shape).neighbours((row, col))
     return not any(numbers.cells[square] == 1 for square in around)
 
 
-def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one: bool) -> Numbers:
+def with_holes(numbers: Numbers, mover: Leaps, board: Leaps | None, from_one: bool) -> Numbers:
     """Settle where a 0 is a hole, and check that the holes are the board's."""
     if board is None:
-        if from_one or _zero_is_a_hole(numbers, piece):
+        if from_one or _zero_is_a_hole(numbers, mover):
             numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape)
         return numbers
     if numbers.shape != board.shape:
@@ -154,19 +152,22 @@ def with_holes(numbers: Numbers, piece: Piece, board: Geometry | None, from_one:
         raise InvalidTourError("its grid is {}, but the board is {}".format(*sizes))
     blocked = board.blocked
     numbers.zero_holes = board.mask
-    if from_one or (board.free > 1 and _zero_is_a_hole(numbers, piece, board.mask)):
+    if from_one or (board.free > 1 and _zero_is_a_hole(numbers, mover, board.mask)):
         numbers.zero_holes = np.broadcast_to(np.True_, numbers.shape)
-    for row, col in (
-        where(lambda x: (numbers[x] != -1) & blocked[x], numbers.shape)
-        if board.mask is not None
-        else ()
-    ):
+    at = (
+        None
+        if board.mask is None
+        else first_where(lambda x: (numbers[x] != -1) & blocked[x], numbers.shape)
+    )
+    if at is not None:
+        row, col = at
         step = int(numbers.cells[row, col]) - first_number(numbers)
         name = describe(board.shape, (row, col))
         raise InvalidTourError(f"{name} is blocked, but has a number", step=max(step, 0))
-    for row, col in where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape):
+    if (at := first_where(lambda x: (numbers[x] == -1) != blocked[x], numbers.shape)) is not None:
+        row, col = at
         visits = any(where(lambda x: numbers[x] != -1, numbers.shape))
-        summary = judge_grid(numbers, piece) if visits else None  # an earlier fault comes first
+        summary = judge_grid(numbers, mover) if visits else None  # an earlier fault comes first
         size = summary.size if summary else 0
         last = f", on {describe(board.shape, summary.ends[1])}" if summary else ""
         raise InvalidTourError(

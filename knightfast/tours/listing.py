@@ -5,16 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._core.links import check_general
 from .._core.squares import Square
-from .._core.stopping import unlimited
-from ..errors import BoardTooLargeError
-from . import engines, solving
-from .count import backtracking
-from .job import Source, finish
+from . import proofs, solve
+from .engines import backtracking, exact
+from .graph import check_size
+from .job import Source, job_for
 from .question import Question, RefutedError, check_searchable, pair, shape_of
 from .reductions import Reduced, merged, reduced
-from .search import exact
 from .stored import Stored
 
 _BATCH = 256  # tours under conditions that are found in any order, and then sorted
@@ -25,35 +22,39 @@ def _openings(question: Question) -> Iterator[Question]:
     """The question with a start, in each way, in lexicographic order."""
     geometry, conditions = question.geometry, question.conditions
     if question.closed and not (question.end or conditions.clues):  # each loop once
-        start = next(geometry.free_squares(unlimited))
+        start = next(geometry.free_squares())
         for second in geometry.neighbours(start):
             yield question._replace(conditions=conditions._replace(prefix=(start, second)))
             conditions = conditions._replace(forbidden=conditions.forbidden | {pair(start, second)})
     else:
-        starts = (x for x in geometry.free_squares(unlimited) if x != question.end)
+        starts = (x for x in geometry.free_squares() if x != question.end)
         yield from (question._replace(start=square) for square in starts)
 
 
 def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source, str]] | None:
-    """Or None, if they are many. It raises `RefutedError` if there are none."""
+    """Its tours; or None, if they are many. It raises `RefutedError` if there are none."""
     size, rest = question.geometry.free, simpler.question
-    job = solving.new_job(rest, None, unlimited)
-    is_small = job.size <= backtracking.QUICK and backtracking.applies(job)
-    if is_small and rest.start and not rest.closed:
-        behind = list(question.conditions.prefix[:-1])
-        orders = (np.array([*behind, *squares][:size]) for squares in backtracking.every(job))
-        return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in orders)
-    first = finish(engines.run(engines.TOURS, job))
-    assert first is not None  # the last engine never gives up
-    found, engine = first
-    if rest.geometry.free == 1 or len(question.conditions.prefix) == size:
-        return [(solving.restored(question, simpler, found, unlimited), engine)]
+    job = job_for(rest, None)
+    is_extended = question.start and rest.start and not rest.closed
+    if is_extended and 1 < job.size <= backtracking.QUICK and backtracking.applies(job.on_graph()):
+        proofs.inspect_graph(job.on_graph().question)
+        behind, points = (
+            list(question.conditions.prefix[:-1]),
+            job.placement().graph.points.tolist(),
+        )
+        orders = backtracking.every(job.on_graph())
+        squares = (np.array([*behind, *(points[x] for x in order)][:size]) for order in orders)
+        return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in squares)
+    found, engine = solve.search(job, simpler)
+    if job.size == 1 or len(question.conditions.prefix) == size:
+        return [(solve.checked(question, simpler, found), engine)]
     is_directed = simpler.tours_a_cycle == 1 and (question.start or question.conditions.clues)
-    if backtracking.takes(rest) or not (is_directed and exact.applies(job)):
+    is_backtracked = rest.conditions.are_moves and not rest.conditions.required
+    if is_backtracked or not (is_directed and exact.applies(job.on_graph())):
         return None
-    if (batch := exact.batch(job, _BATCH, _BATCH_SLICES * job.slice)) is None:
+    if (batch := exact.batch(job.on_graph(), _BATCH, _BATCH_SLICES * job.slice)) is None:
         return None
-    tours = [solving.restored(question, simpler, tour, unlimited) for tour in batch]
+    tours = [solve.checked(question, simpler, job.source_of(order)) for order in batch]
     tours.sort(key=lambda tour: np.asarray(tour.squares(range(size))).tolist())
     return [(tour, "exact") for tour in tours]
 
@@ -65,8 +66,8 @@ def _every(asked: Question) -> Iterator[tuple[Source, str]]:
     while True:
         with suppress(RefutedError):
             conditions = asked.conditions._replace(prefix=prefix)
-            question = merged(asked._replace(conditions=conditions), unlimited)
-            tours = _all_at_once(question, reduced(question, unlimited))
+            question = merged(asked._replace(conditions=conditions))
+            tours = _all_at_once(question, reduced(question))
             if tours is not None:
                 yield from tours
             elif question.start is None:
@@ -83,13 +84,11 @@ def _every(asked: Question) -> Iterator[tuple[Source, str]]:
 
 
 def every(asked: Question) -> Iterator[tuple[Source, str]]:
-    """Each with its engine's name. What is too large is refused at once, and the rest is lazy."""
+    """Each tour with its engine's name. What is too large is refused at once; the rest is lazy."""
     check_searchable(asked.geometry)
-    if asked.geometry.piece.general:
-        check_general(asked.geometry)
-    if asked.geometry.free <= exact.MOST_SQUARES:
-        return _every(asked)
-    with suppress(RefutedError):
-        solving.new_job(reduced(asked, unlimited).question, None, unlimited)
-        raise BoardTooLargeError(exact.TOO_MANY_SQUARES)
-    return iter(())
+    try:
+        reduced(asked)
+    except RefutedError:
+        return iter(())
+    check_size(asked.geometry)
+    return _every(asked)

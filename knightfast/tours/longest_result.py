@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import copied, equal, frozen, parts
-from .._core.stopping import unlimited
-from .._kernels.paths.general import Search
-from ..board import geometry_of
+from .._core.arrays import equal, frozen
 from ..pickling import reduced
 from .result import Tour
 
@@ -21,6 +18,7 @@ class LongestTour:
     tour: Tour  # of the board with the skipped squares blocked
     skipped: NDArray[np.int32]  # a read-only (n, 2) array, in reading order
     bound: int  # a proved limit on the length
+    _cut_off: int = 0  # of the skipped squares, those to which no moves lead from the tour
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "skipped", frozen(self.skipped))
@@ -36,7 +34,7 @@ class LongestTour:
         return hash((self.tour, self.bound))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(LongestTour, self.tour, self.skipped, self.bound)
+        return reduced(LongestTour, self.tour, self.skipped, self.bound, self._cut_off)
 
     def __repr__(self) -> str:
         squares, skipped = len(self.tour), len(self.skipped)
@@ -49,15 +47,7 @@ class LongestTour:
 
 def reach_of(found: LongestTour) -> str:
     """A clause on the skipped squares to which no moves lead from the tour, if there are any."""
-    if not len(found.skipped):
+    if not found._cut_off:
         return ""
-    geometry = geometry_of(found.tour.board)
-    mask = copied(geometry.blocked, np.bool_)
-    for rows, _ in parts(found.skipped.shape):
-        mask[tuple(found.skipped[rows].T)] = False
-    reached = Search(geometry.layout, mask, found.tour[0], None, unlimited).spread(2**62)
-    cut_off = len(found.tour) + len(found.skipped) - len(reached)
-    return (
-        f"; {cut_off:,} of the skipped {'is' if cut_off == 1 else 'are'} out of its reach"
-        * bool(cut_off)
-    )
+    verb = "is" if found._cut_off == 1 else "are"
+    return f"; {found._cut_off:,} of the skipped {verb} out of its reach"

@@ -1,54 +1,142 @@
-"""Proofs that there is no tour, short of a search. Each row of `PROOFS` says where it holds.
+"""Every proof that there is no tour, short of a search. Each takes the view in which it holds.
 
-On an empty board they take constant time, or time in proportion to the conditions.
+A `..._fault` returns the reason that there is no tour, or None. On an empty board, `refute` takes
+constant time, or time in proportion to the conditions. An *inspection* looks at every square.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain, pairwise
 from math import gcd
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.geometry import Geometry
-from .._core.pieces import KNIGHT, moves_on
+from .._core.arguments import some
+from .._core.geometry import Flat
 from .._core.squares import Square, counted, describe
-from .._core.stopping import Watch, log, paced
+from .._core.stopping import log, paced
+from .._kernels.tours import survey
 from .colours import colour_counts
-from .question import Pair, Question, RefutedError, pair, rotated, shape_of
+from .graph import GraphQuestion
+from .padded import PaddedQuestion
+from .question import Question, RefutedError, pair, shape_of
+from .symmetry import can_go_round, diameters, turned_numbers
 
 
-def is_knight_rectangle(geometry: Geometry) -> bool:
-    return geometry.mask is None and geometry.piece == KNIGHT
+def _raise_any(name: str, reason: str | None) -> None:
+    if reason:
+        log.debug("proof %s: there is no tour: %s", name, reason)
+        raise RefutedError(reason)
 
 
-def _colour_fault(question: Question, watch: Watch) -> str | None:
-    """Every move changes colour."""
-    geometry, closed = question.geometry, question.closed
-    light, dark = colour_counts(geometry, watch)
-    colours = [geometry.piece.colour(square) for square in question.ends]
+def _names(question: Question, squares: Iterable[Square]) -> str:
+    return " and ".join(describe(question.geometry.shape, square) for square in squares)
+
+
+def _balance_fault(
+    counts: tuple[int, int], ends: list[int], closed: bool, note: str = ""
+) -> str | None:
+    """Every move changes colour. `counts` are the squares of colours 0 and 1, as `ends` are."""
+    light, dark = counts
     if abs(light - dark) > (not closed):
         need = "equal numbers" if closed else "numbers that differ by at most 1"
-    elif light != dark and int(light > dark) in colours:
+    elif light != dark and int(light > dark) in ends:
         need = "to start and end on the commoner colour"
-    elif light == dark and colours in ([0, 0], [1, 1]):
+    elif light == dark and ends in ([0, 0], [1, 1]):
         need = "its start and end on different colours"
     else:
         return None
-    a, b = geometry.piece[:2]
-    odd = "an odd number in all, " if closed and geometry.free % 2 else ""
-    kinds = "" if (a + b) % 2 else " (this piece's colours are not the chessboard's)"
+    odd = "an odd number in all, " if closed and (light + dark) % 2 else ""
     return (
-        f"the colours do not balance{kinds}. Every move changes colour, and there are {light:,} "
+        f"the colours do not balance{note}. Every move changes colour, and there are {light:,} "
         f"squares of one and {dark:,} of the other, {odd}but it needs {need}"
     )
 
 
-def _rectangle_fault(question: Question, _: Watch) -> str | None:
+# On any board.
+
+
+def _closing_fault(question: Question) -> str | None:
+    if question.geometry.free < 3:
+        return "a closed tour needs at least 3 squares"
+    if question.start is None or question.end is None:
+        return None
+    if not question.geometry.joins(question.start, question.end):
+        return "its end is not one move from its start"
+    if pair(question.start, question.end) in question.conditions.forbidden:
+        return f"the closing move, between {_names(question, question.ends)}, is forbidden"
+    return None
+
+
+def _required_fault(question: Question) -> str | None:
+    closed, required = question.closed, question.conditions.required
+    if both := required & question.conditions.forbidden:
+        return f"the move between {_names(question, min(both))} must be made, and must not"
+    taken = Counter(() if closed else question.ends)
+    taken.update(chain.from_iterable(paced(required)))
+    if crowded := [square for square, moves in taken.items() if moves > 2]:
+        return f"{_names(question, [min(crowded)])} would have more moves than a tour gives it"
+    if len(required) >= question.geometry.free + closed:
+        return "more moves are required than it makes"
+    return None
+
+
+def _prefix_fault(question: Question) -> str | None:
+    """A prefix settles every move of the squares that it has left behind."""
+    conditions = question.conditions
+    if conditions.clues or not (conditions.required or conditions.forbidden):
+        return None
+    made, behind = question.moves_made(), set(question.behind)
+    late = {move for move in paced(conditions.required) if behind.intersection(move)}
+    if clash := (made & conditions.forbidden) | (late - made):
+        between = _names(question, min(clash))
+        return f"the squares given already settle the move between {between} the other way"
+    return None
+
+
+def _clash_fault(question: Question) -> str | None:
+    squares: dict[int, Square] = {}
+    for number, square in paced(question.numbers()):
+        if squares.setdefault(number, square) != square:
+            both = _names(question, (squares[number], square))
+            return f"{both} cannot both have the number {counted(number)}"
+    if len(set(squares.values())) < len(squares):
+        ((square, _),) = Counter(squares.values()).most_common(1)
+        return f"{_names(question, [square])} cannot have two numbers"
+    return None
+
+
+def _gap_fault(question: Question, is_astray: Callable[[Square, Square, int], bool]) -> str | None:
+    """`is_astray` says whether no walk of so many moves can join two squares."""
+    squares = dict(question.numbers())
+    numbers = sorted(squares)
+    for first, last in paced(list(pairwise(numbers + numbers[: question.closed]))):
+        one, other, moves = squares[first], squares[last], (last - first) % question.geometry.free
+        if is_astray(one, other, moves):
+            return (
+                f"the numbers {counted(first)} and {counted(last)} are on "
+                f"{_names(question, (one, other))}, which no walk of {some(moves, 'move')} joins"
+            )
+    return None
+
+
+def _neighbours_fault(question: Question) -> str | None:
+    joins = question.geometry.joins
+    return _gap_fault(question, lambda one, other, moves: moves == 1 and not joins(one, other))
+
+
+# On a flat board.
+
+
+def _colour_fault(flat: Flat, question: Question) -> str | None:
+    ends = [flat.colour(square) for square in question.ends]
+    note = "" if sum(flat.leap) % 2 else " (this piece's colours are not the chessboard's)"
+    return _balance_fault(colour_counts(flat), ends, question.closed, note)
+
+
+def _rectangle_fault(flat: Flat, question: Question) -> str | None:
     """The theorems for the knight on an empty rectangle. Closed tours are Schwenk's (1991)."""
-    shape = shape_of(question.geometry)
+    shape = shape_of(flat)
     short, long = sorted(shape)
     if short <= 2 and long > 1:
         return "on a board under 3 squares wide, the knight cannot reach every square"
@@ -66,168 +154,134 @@ def _rectangle_fault(question: Question, _: Watch) -> str | None:
     return None
 
 
-def _lattice_fault(question: Question, _: Watch) -> str | None:
+def _lattice_fault(flat: Flat) -> str | None:
     """On an empty board, a piece such as the camel never gets to the square next door."""
-    piece = question.geometry.piece
-    if question.geometry.free > 1 and (gcd(piece.a, piece.b) > 1 or (piece.a + piece.b) % 2 == 0):
+    a, b = flat.leap
+    if flat.free > 1 and (gcd(a, b) > 1 or (a + b) % 2 == 0):
         return "the board is in pieces; no moves join two squares that share a side"
     return None
 
 
-def _closing_fault(question: Question, _: Watch) -> str | None:
-    if question.geometry.free < 3:
-        return "a closed tour needs at least 3 squares"
-    if len(question.ends) == 2 and not question.geometry.joins(*question.ends):
-        return "its end is not one move from its start"
-    return None
-
-
-def _required_fault(question: Question, watch: Watch) -> str | None:
-    geometry, closed, required = question.geometry, question.closed, question.conditions.required
-    if both := required & question.conditions.forbidden:
-        one, other = (describe(geometry.shape, square) for square in min(both))
-        return f"the move between {one} and {other} must be made, and must not"
-    taken = Counter(() if closed else question.ends)
-    taken.update(chain.from_iterable(paced(required, watch)))
-    if crowded := [square for square, moves in taken.items() if moves > 2]:
-        return (
-            f"{describe(geometry.shape, min(crowded))} would have more moves than a tour gives it"
-        )
-    return (
-        "more moves are required than it makes" if len(required) >= geometry.free + closed else None
-    )
-
-
-def diameters(question: Question) -> list[Pair]:
-    """The moves across the centre that are allowed. A half-turn maps each onto itself."""
-    geometry = question.geometry
-    shape = rows, cols = shape_of(geometry)
-    found = set()
-    for down, across in moves_on(geometry.piece, shape):
-        square = (rows - 1 - down) // 2, (cols - 1 - across) // 2
-        if geometry.is_free(square) and geometry.piece.joins(
-            square, image := rotated(shape, 2, square)
-        ):
-            found.add(pair(square, image))
-    return sorted(found - question.conditions.forbidden)
-
-
-def can_go_round(question: Question, watch: Watch) -> bool:
-    """Whether the colours let a symmetric tour go from a square to its image, and so on round."""
-    geometry, symmetry = question.geometry, question.conditions.symmetry
-    square = next(geometry.free_squares(watch))
-    image = rotated(shape_of(geometry), symmetry, square)
-    return (geometry.piece.colour(square) != geometry.piece.colour(image)) == (
-        geometry.free // symmetry % 2
-    )
-
-
-def _symmetry_fault(question: Question, watch: Watch) -> str | None:
+def _symmetry_fault(flat: Flat, question: Question) -> str | None:
     """A symmetric tour goes round; or under a half-turn, it makes two diameters."""
-    geometry, conditions = question.geometry, question.conditions
-    rows, cols = shape_of(geometry)
-    if rows % 2 and cols % 2 and geometry.is_free((rows // 2, cols // 2)):
+    conditions, (rows, cols) = question.conditions, shape_of(flat)
+    if rows % 2 and cols % 2 and flat.is_free((rows // 2, cols // 2)):
         return "the centre square stays put, and no other does"
-    if conditions.symmetry == 2 and len(diameters(question)) >= 2:
-        return None
-    if not can_go_round(question, watch):
-        moves = geometry.free // conditions.symmetry
-        return (
-            f"the turn {'keeps' if moves % 2 else 'swaps'} the colours, and {moves:,} moves do not"
-        )
-    if not conditions.required.isdisjoint(diameters(question)):
-        return "a move across the centre is required, and there is no second one"
+    across = diameters(flat, conditions)
+    if conditions.symmetry == 4 or len(across) < 2:
+        if not can_go_round(flat, conditions.symmetry):
+            moves = flat.free // conditions.symmetry
+            does = "keeps" if moves % 2 else "swaps"
+            return f"the turn {does} the colours, and {moves:,} moves do not"
+        if not conditions.required.isdisjoint(across):
+            return "a move across the centre is required, and there is no second one"
+    if conditions.clues and turned_numbers(flat, conditions, dict(question.numbers())) is None:
+        return "the turn does not take the numbers that are given to their places"
     return None
 
 
-class Proof(NamedTuple):
-    name: str
-    holds: Callable[[Question], object]  # true for the questions to which it may be put
-    fault: Callable[[Question, Watch], str | None]  # the reason that there is no tour
-    any_graph: bool = False  # whether it holds on a general board too
-
-
-PROOFS = (
-    Proof("required moves", lambda question: question.conditions.required, _required_fault, True),
-    Proof("closing", lambda question: question.closed, _closing_fault, True),
-    Proof("rectangle", lambda question: is_knight_rectangle(question.geometry), _rectangle_fault),
-    Proof("lattice", lambda question: question.geometry.mask is None, _lattice_fault),
-    Proof("colours", lambda question: True, _colour_fault),
-    Proof("symmetry", lambda question: question.conditions.symmetry > 1, _symmetry_fault),
-)
-
-
-def refute(question: Question, watch: Watch) -> None:
-    """Raise `RefutedError` if any proof rules the question out."""
-    geometry = question.geometry
-    if not (question.start or question.end or question.closed or question.conditions.required) and (
-        is_knight_rectangle(geometry) and min(shape_of(geometry)) >= 5
-    ):
-        return  # none does, and on a small board asking them takes longer than a tour
-    for name, holds, fault, any_graph in PROOFS:
-        may_ask = any_graph or not geometry.piece.general
-        if may_ask and holds(question) and (reason := fault(question, watch)):
-            log.debug("proof %s: there is no tour: %s", name, reason)
-            raise RefutedError(reason)
-
-
-def _number_fault(geometry: Geometry, squares: dict[int, Square], watch: Watch) -> str | None:
-    """What the theorems about a tour's ends say of its other numbers, if these agree in colour."""
-    shape, (number, square) = shape_of(geometry), next(iter(squares.items()))
-    if geometry.free % 2:
-        light, dark = colour_counts(geometry, watch)
-        if (geometry.piece.colour(square) + number) % 2 != (dark > light):
-            name = describe(shape, square)
-            kind = ("even", "odd")[counted(0)]
+def _numbers_fault(flat: Flat, question: Question) -> str | None:
+    """What the colours, the reach of a move and the theorems say of a puzzle's numbers."""
+    shape, numbers, longest = shape_of(flat), question.numbers(), flat.leap[1]
+    if flat.free % 2:
+        (light, dark), (number, square) = colour_counts(flat), numbers[0]
+        if (flat.colour(square) + number) % 2 != (dark > light):
             return (
-                f"the commoner colour holds the {kind} numbers, "
-                f"so {name} cannot be {counted(number)}"
+                f"the commoner colour holds the {'odd' if counted(0) else 'even'} numbers, "
+                f"so {describe(shape, square)} cannot be {counted(number)}"
             )
-    if not (is_knight_rectangle(geometry) and 4 in shape):
-        return None
-    for number, square in paced(squares.items(), watch):
-        if (square[shape.index(4)] in (1, 2)) != (number + (2 * number >= geometry.free)) % 2:
-            name = describe(shape, square)
-            return (
-                "on a board 4 squares wide, the outer lines hold every other number, from the "
-                f"first and from the last up to halfway, so {name} cannot be {counted(number)}"
-            )
-    return None
+    if flat.is_knight_rectangle and 4 in shape:
+        for number, square in paced(numbers):
+            if (square[shape.index(4)] in (1, 2)) != (number + (2 * number >= flat.free)) % 2:
+                return (
+                    "on a board 4 squares wide, the outer lines hold every other number, from the "
+                    f"first and from the last up to halfway, so {describe(shape, square)} cannot "
+                    f"be {counted(number)}"
+                )
 
-
-def halves(question: Question, squares: NDArray[np.int32]) -> NDArray[np.uint8] | None:
-    """Where it is known, which half of the numbers each of some squares has: 0 or 1.
-
-    On a board 4 wide, the knight alternates between outer and inner lines, but for one move
-    halfway. So one half is the light outer squares and the dark inner ones, and a clue says which.
-    """
-    shape = shape_of(question.geometry)
-    if not (is_knight_rectangle(question.geometry) and 4 in shape):
-        return None
-    number, clue = question.conditions.clues[0]
-    every = np.vstack([squares, clue])
-    kinds = (every.sum(axis=1) + np.isin(every[:, shape.index(4)], (1, 2))) % 2
-    return np.asarray(kinds[:-1] ^ kinds[-1] ^ (2 * number >= question.geometry.free), np.uint8)
-
-
-def refute_numbers(question: Question, squares: dict[int, Square], watch: Watch) -> None:
-    """Likewise, for the squares whose numbers are given."""
-    geometry, numbers, piece = question.geometry, sorted(squares), question.geometry.piece
-    parities = {}
-    if not piece.general:
-        if reason := _number_fault(geometry, squares, watch):
-            raise RefutedError(reason)
-        parities = {k: (piece.colour(x) + k) % 2 for k, x in paced(squares.items(), watch)}
-    for first, last in paced(list(pairwise(numbers + numbers[: question.closed])), watch):
-        one, other, moves = squares[first], squares[last], (last - first) % geometry.free
+    def is_astray(one: Square, other: Square, moves: int) -> bool:
+        if moves == 1:
+            return not flat.joins(one, other)
         span = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
-        is_astray = parities and (
-            (parities[first] + parities[last] + (last < first) * geometry.free) % 2
-            or span > moves * piece.b
-        )
-        if is_astray or (moves == 1 and not geometry.joins(one, other)):
-            raise RefutedError(
-                f"the numbers {counted(first)} and {counted(last)} are on "
-                f"{describe(geometry.shape, one)} and {describe(geometry.shape, other)}, "
-                f"which no walk of {moves:,} move{'s' * (moves > 1)} joins"
-            )
+        is_off_colour = (flat.colour(one) + flat.colour(other) + moves) % 2 == 1
+        return is_off_colour or span > moves * longest
+
+    return _gap_fault(question, is_astray)
+
+
+def refute_numbers(question: Question) -> None:
+    """Raise `RefutedError` if the squares whose numbers are given cannot all have them."""
+    geometry, clues = question.geometry, question.conditions.clues
+    if clues or question.ends:
+        _raise_any("numbers", _clash_fault(question))
+    if clues and isinstance(geometry, Flat):
+        _raise_any("numbers", _numbers_fault(geometry, question))
+    elif clues:
+        _raise_any("numbers", _neighbours_fault(question))
+
+
+def refute(question: Question) -> None:
+    """Raise `RefutedError` if the question is ruled out. Its numbers must not clash."""
+    flat, conditions = question.geometry, question.conditions
+    if conditions.required:
+        _raise_any("required moves", _required_fault(question))
+    if question.closed:
+        _raise_any("closing", _closing_fault(question))
+    if conditions.prefix:
+        _raise_any("prefix", _prefix_fault(question))
+    if not isinstance(flat, Flat):
+        return
+    if flat.is_knight_rectangle:
+        _raise_any("rectangle", _rectangle_fault(flat, question))
+        if not (question.closed or question.start or question.end):
+            return  # the colours balance, and counting them takes longer than a small tour
+    elif flat.mask is None:
+        _raise_any("lattice", _lattice_fault(flat))
+    _raise_any("colours", _colour_fault(flat, question))
+    if conditions.symmetry > 1:
+        _raise_any("symmetry", _symmetry_fault(flat, question))
+
+
+# The inspection, for two squares or more.
+
+
+def _cramped_fault(
+    cramped: list[tuple[int, int]], ends: list[int], closed: bool, name: Callable[[int], str]
+) -> str | None:
+    """`cramped` has the first few squares with under two moves, each with its number of moves."""
+    if stranded := [square for square, moves in cramped if not moves]:
+        return f"square {name(stranded[0])} cannot be entered or left"
+    spare_ends = 0 if closed else 2 - len(ends)
+    dead_ends = [square for square, _ in cramped if closed or square not in ends]
+    if len(dead_ends) <= spare_ends:
+        return None
+    reason = f"square {name(dead_ends[0])} has one move, so it cannot be both entered and left"
+    others = " and ".join(map(name, dead_ends[1 : spare_ends + 1]))
+    return f"{reason}; nor can {others}, and a tour has only two ends" if others else reason
+
+
+def _pieces_fault(apart: tuple[int, int] | None, name: Callable[[int], str]) -> str | None:
+    if apart is None:
+        return None
+    return f"the board is in pieces; no moves join {name(apart[0])} to {name(apart[1])}"
+
+
+def inspect_board(question: Question, padded: PaddedQuestion) -> None:
+    """Raise `RefutedError` if a square has too few moves, or is cut off. It needs no graph."""
+    cramped, ends = survey.cramped(padded.free, padded.links), padded.given_ends(question)
+    _raise_any("inspection", _cramped_fault(cramped, ends, question.closed, padded.name))
+    apart = survey.apart(padded.links, padded.steps, padded.size)
+    _raise_any("inspection", _pieces_fault(apart, padded.name))
+
+
+def inspect_graph(question: GraphQuestion) -> None:
+    """Raise `RefutedError` for those reasons, or if the graph's own colours do not balance."""
+    graph, name = question.graph, question.name
+    few = np.flatnonzero(graph.degrees < 2)[:5].tolist()
+    cramped = [(vertex, graph.degrees.item(vertex)) for vertex in few]
+    _raise_any("inspection", _cramped_fault(cramped, question.ends, question.closed, name))
+    _raise_any("inspection", _pieces_fault(graph.apart, name))
+    if graph.darks is not None:
+        ends = [int(end < graph.darks) for end in question.ends]
+        counts = graph.size - graph.darks, graph.darks
+        _raise_any("colours", _balance_fault(counts, ends, question.closed))

@@ -3,8 +3,9 @@
 from typing import NamedTuple, TypeAlias
 
 from .._core.arguments import check_flag
-from .._core.geometry import Geometry
+from .._core.geometry import Flat, Leaps
 from .._core.squares import Shape, Square, SquareLike, describe
+from .._core.stopping import paced
 from ..errors import NoTourError, check_storage
 
 Pair: TypeAlias = tuple[Square, Square]  # a move in either direction, with the lesser square first
@@ -37,7 +38,7 @@ NO_CONDITIONS = Conditions()
 
 
 class Question(NamedTuple):
-    geometry: Geometry
+    geometry: Leaps
     start: Square | None
     end: Square | None
     closed: bool
@@ -52,20 +53,28 @@ class Question(NamedTuple):
         """The ends that were given."""
         return [square for square in (self.start, self.end) if square is not None]
 
-    def simplified(self) -> tuple["Question", bool]:
-        """An equal question for the solvers, and whether to reverse their answer.
+    def numbers(self) -> list[tuple[int, Square]]:
+        """Each number that is given, in whatever way, with its square."""
+        ends = [(k, x) for k, x in ((0, self.start), (self.geometry.free - 1, self.end)) if x]
+        return [*enumerate(self.conditions.prefix), *ends, *self.conditions.clues]
 
-        It has an end only if it has a start, and then it is open: the proofs have already
-        checked that a closed tour's two ends are one move apart. Its only conditions may be moves.
-        """
-        if self.end is None:
-            return self, False
-        if self.start is None:
-            return Question(self.geometry, self.end, None, self.closed, self.conditions), True
-        return Question(self.geometry, self.start, self.end, False, self.conditions), False
+    def moves_made(self) -> set[Pair]:
+        """The moves between squares that have consecutive numbers."""
+        squares, size = dict(self.numbers()), self.geometry.free + (not self.closed)
+        return {
+            pair(square, squares[(number + 1) % size])
+            for number, square in paced(squares.items())
+            if (number + 1) % size in squares
+        }
+
+    @property
+    def behind(self) -> tuple[Square, ...]:
+        """The squares of the prefix that the rest of the tour neither leaves nor comes back to."""
+        returns = self.closed and self.end is None
+        return self.conditions.prefix[returns:-1]
 
 
-def shape_of(geometry: Geometry) -> Shape:
+def shape_of(geometry: Leaps) -> Shape:
     if geometry.shape is None:
         raise ValueError("board must have edges for a tour, not be Board(None)")
     return geometry.shape
@@ -77,7 +86,7 @@ def rotated(shape: Shape, symmetry: int, square: Square) -> Square:
     return (shape[0] - 1 - row, shape[1] - 1 - col) if symmetry == 2 else (col, shape[0] - 1 - row)
 
 
-def check_tourable(geometry: Geometry) -> None:
+def check_tourable(geometry: Leaps) -> None:
     shape_of(geometry)
     if geometry.piece.lame:
         raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
@@ -85,7 +94,7 @@ def check_tourable(geometry: Geometry) -> None:
         raise ValueError("board has no free square, so there is nothing to tour")
 
 
-def check_searchable(geometry: Geometry) -> None:
+def check_searchable(geometry: Leaps) -> None:
     rows, cols = shape_of(geometry)
     check_storage(
         rows * cols,
@@ -98,21 +107,22 @@ def check_searchable(geometry: Geometry) -> None:
 def no_tour(question: Question, reason: object) -> NoTourError:
     geometry = question.geometry
     rows, cols = shape = shape_of(geometry)
-    wanted = f"{'closed ' * question.closed}{geometry.piece.noun}'s tour of "
-    wanted += f"{'the' if geometry.mask is None else 'this'} {rows}x{cols} board"
-    wanted += f" with wrap={geometry.piece.wrap!r}" * bool(geometry.piece.wrap)
+    wanted = f"closed {geometry.piece.noun}" if question.closed else geometry.piece.noun
+    wanted += f"'s tour of {'the' if geometry.mask is None else 'this'} {rows}x{cols} board"
+    if geometry.wrap:
+        wanted += f" with wrap={geometry.wrap!r}"
     for word, square in (("from", question.start), ("to", question.end)):
         if square is not None:
             wanted += f" {word} {describe(shape, square)}"
     if not question.is_plain:
         return NoTourError(f"there is no {wanted} that meets the conditions: {reason}")
-    has_longest = geometry.mask is not None and not geometry.piece.general
-    advice = "; longest_tour finds one that skips a few squares" * has_longest
-    return NoTourError(f"there is no {wanted}: {reason}{advice}")
+    if geometry.mask is not None and isinstance(geometry, Flat):
+        reason = f"{reason}; longest_tour finds one that skips a few squares"
+    return NoTourError(f"there is no {wanted}: {reason}")
 
 
 def ask(
-    geometry: Geometry, start: SquareLike | None, end: SquareLike | None, closed: bool
+    geometry: Leaps, start: SquareLike | None, end: SquareLike | None, closed: bool
 ) -> Question:
     check_tourable(geometry)
     first = None if start is None else geometry.free_square(start, "start")

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._core.arguments import Integer, is_integer, show
 from .._core.arrays import as_indices, copied, frozen, parts
-from .._core.pieces import PieceLike, as_piece
+from .._core.geometry import as_geometry
+from .._core.pieces import PieceLike
 from .._core.squares import Square, SquaresLike, is_one_square
-from .._core.stopping import Watch, run_tasks, thread_count, unlimited
+from .._core.stopping import run_tasks, thread_count
 from ..board import Board, BoardLike, as_board, board_of, geometry_of
 from ..errors import check_storage
 from ..formats.grids import abbreviated, names
@@ -72,7 +73,9 @@ class Tour(Saveable):
         >>> Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]).closed
         True
         """
-        geometry, source = checking.check_grid(checking.Numbers(grid), as_piece(piece, wrap))
+        geometry, source = checking.check_grid(
+            checking.Numbers(grid), as_geometry(None, piece, wrap)
+        )
         return cls(board_of(geometry), source)
 
     @classmethod
@@ -145,11 +148,11 @@ class Tour(Saveable):
         _check_out(out, (rows, cols), len(self))
         cells = np.asarray(out)
 
-        def fill(band: int, watch: Watch) -> None:
+        def fill(band: int) -> None:
             top, bottom = band * rows // threads, (band + 1) * rows // threads
-            self._source.fill(cells[top:bottom], top, watch)
+            self._source.fill(cells[top:bottom], top)
 
-        run_tasks(fill, range(threads), threads, unlimited)
+        run_tasks(fill, range(threads), threads)
         return out
 
     @overload

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from .._core.arrays import PART_SIZE, copied, filled, parts, where
 from .._core.squares import Shape, Square
-from .._core.stopping import Watch, unlimited
 from .._kernels.tours import numbering
 from ..pickling import reduced
 
@@ -29,12 +28,10 @@ class Stored:
         self._squares = squares
 
     @classmethod
-    def from_order(
-        cls, shape: Shape, order: NDArray[np.integer], watch: Watch = unlimited
-    ) -> "Stored":
+    def from_order(cls, shape: Shape, order: NDArray[np.integer]) -> "Stored":
         """From squares that are known to be a tour."""
-        squares, grid = copied(order, np.int32, watch), filled(shape, -1, watch)
-        numbering.number_squares(squares, grid, -1, watch)
+        squares, grid = copied(order, np.int32), filled(shape, -1)
+        numbering.number_squares(squares, grid, -1)
         return cls(grid, len(squares), squares)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,11 +58,11 @@ class Stored:
     def squares(self, numbers: range) -> NDArray[np.int32]:
         return self._all_squares()[_as_slice(numbers)]
 
-    def grid(self, watch: Watch = unlimited) -> NDArray[np.int32]:
+    def grid(self) -> NDArray[np.int32]:
         return self._grid
 
-    def fill(self, out: NDArray[np.integer], top: int, watch: Watch) -> None:
-        for part in parts(out.shape, watch):
+    def fill(self, out: NDArray[np.integer], top: int) -> None:
+        for part in parts(out.shape):
             out[part] = self._grid[top:][part]
 
     def squares_at(self, numbers: NDArray[np.int64]) -> NDArray[np.int32]:

@@ -88,6 +88,22 @@ cdef inline bint dequeue(Calendar* queue, Entry* first) except -1 nogil:
     return True
 
 
+cdef inline Stack* next_day(Calendar* queue) noexcept nogil:
+    # The next day's entries, unsorted, which the caller must empty; or NULL, if the heap is due
+    # first or the ring is empty.
+    cdef int64_t due = queue.today + DAYS
+    cdef Stack* bucket
+    if queue.heap.size:
+        due = day_of(queue, (<Entry*>queue.heap.items)[0].key)
+    while queue.today < due and queue.in_ring:
+        queue.today += 1
+        bucket = &queue.ring[queue.today & (DAYS - 1)]
+        if bucket.size:
+            queue.in_ring -= bucket.size
+            return bucket
+    return NULL
+
+
 cdef inline void clear(Calendar* queue) noexcept nogil:
     while queue.in_ring:
         queue.today += 1

@@ -1,4 +1,4 @@
-# The moves of a general board: one that wraps, or whose piece has several leaps.
+# The moves of any board, which may wrap, and whose piece may have several leaps.
 #
 # A square's index is row * cols + col. No two moves lead to one square, none leads home, and each
 # is shorter than the side that it crosses, so one turn round the board is enough.
@@ -15,6 +15,9 @@ cdef struct Leaps:
     int count
     int64_t dr[MOST_MOVES]
     int64_t dc[MOST_MOVES]
+    int64_t step[MOST_MOVES]  # in the index, where the move meets no edge
+    int64_t leg[MOST_MOVES]  # the step to the square that can stop the horse
+    int64_t down, across  # the longest move each way
 
 
 cdef inline int read_leaps(Leaps* leaps, layout) except -1:
@@ -23,9 +26,20 @@ cdef inline int read_leaps(Leaps* leaps, layout) except -1:
     leaps.row_turn, leaps.col_turn = leaps.rows * wraps[0], leaps.cols * wraps[1]
     leaps.count = min(len(moves), MOST_MOVES)
     cdef int k
+    leaps.down = leaps.across = 0
     for k in range(leaps.count):
         leaps.dr[k], leaps.dc[k] = moves[k]
+        leaps.step[k] = leaps.dr[k] * leaps.cols + leaps.dc[k]
+        leaps.leg[k] = leaps.dr[k] // 2 * leaps.cols + leaps.dc[k] // 2  # C rounds toward 0
+        leaps.down = max(leaps.down, leaps.dr[k])
+        leaps.across = max(leaps.across, leaps.dc[k])
     return 0
+
+
+cdef inline bint is_inside(const Leaps* leaps, int64_t row, int64_t col) noexcept nogil:
+    # Whether no move from there meets an edge.
+    return (leaps.down <= row < leaps.rows - leaps.down
+            and leaps.across <= col < leaps.cols - leaps.across)
 
 
 cdef inline int64_t leap(const Leaps* leaps, int64_t row, int64_t col, int k,

@@ -1,6 +1,6 @@
 """The moves that can be made from each square of a padded board, as a byte with a bit a move.
 
-For a general board, `targets` gives instead the square that each move reaches.
+For any other board, `targets` gives instead the square that each move reaches.
 
 Layout: see knightfast/_core/padded.py. Cost: linear in the board's area.
 """
@@ -34,11 +34,11 @@ cdef void link_chunk(uint8_t* links, const uint8_t* free, const int64_t* step,
     memcpy(links, found, count)
 
 
-def links(const uint8_t[::1] free, steps, int64_t margin, watch):
+def links(const uint8_t[::1] free, steps, int64_t margin):
     """For each free square, a byte whose bit k says that move k leads to another."""
     found = np.zeros(free.shape[0], np.uint8)
     cdef uint8_t[::1] out = found
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t[8] step = steps
     cdef int64_t first = margin, stop = free.shape[0] - margin
     with nogil:
@@ -49,8 +49,8 @@ def links(const uint8_t[::1] free, steps, int64_t margin, watch):
     return found
 
 
-def targets(layout, mask, watch):
-    """For a general board: by square and move, the free square that it reaches, or -1."""
+def targets(layout, mask):
+    """By square and move, the free square that it reaches, or -1."""
     cdef Leaps leaps
     read_leaps(&leaps, layout)
     table = np.empty((leaps.rows * leaps.cols, leaps.count), np.int32)
@@ -58,7 +58,7 @@ def targets(layout, mask, watch):
     cdef const uint8_t* blocked = NULL
     if mask is not None:
         blocked = <uint8_t*>address_of(mask)
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t row, col, other
     cdef int k
     with nogil:

@@ -2,12 +2,11 @@
 #
 # The unit of work is the *operation*: one look at a square or a move, which takes a few
 # nanoseconds. A loop reports its operations to `spend`, and budgets are given in them. Every so
-# often, `spend` also takes the GIL, runs Python's signal handlers and calls the caller's `watch`.
+# often, `spend` also takes the GIL, runs Python's signal handlers and looks at the call's time limit.
 # Either may raise, and the exception unwinds the kernel, whose arrays all belong to Python objects.
 # Every loop whose length grows with the board must report, set-up included.
 
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
@@ -16,23 +15,22 @@ cdef enum:
     CHUNK_BYTES = 1 << 19
 
 cdef struct Meter:
-    PyObject* watch  # a callable or None, which the caller keeps alive
     int64_t next_poll  # the number of operations at which it comes
     int64_t until_poll
 
 
-cdef inline Meter new_meter(object watch) noexcept:
-    return Meter(<PyObject*>watch, OPERATIONS_A_POLL, OPERATIONS_A_POLL)
+cdef inline Meter new_meter() noexcept nogil:
+    return Meter(OPERATIONS_A_POLL, OPERATIONS_A_POLL)
 
 
 cdef inline int64_t operations(const Meter* meter) noexcept nogil:
     return meter.next_poll - meter.until_poll
 
 
-cdef inline int poll_watch(PyObject* watch) except -1 with gil:
+cdef inline int poll_python() except -1 with gil:
     PyErr_CheckSignals()
-    if <object>watch is not None:
-        (<object>watch)()
+    from knightfast._kernels.watching import check_time
+    check_time()
     return 0
 
 
@@ -40,7 +38,7 @@ cdef inline int spend(Meter* meter, int64_t count) except -1 nogil:
     meter.until_poll -= count
     if meter.until_poll < 0:
         meter.next_poll, meter.until_poll = operations(meter) + OPERATIONS_A_POLL, OPERATIONS_A_POLL
-        poll_watch(meter.watch)
+        poll_python()
     return 0
 
 

@@ -67,15 +67,15 @@ cdef class Backtracker:
 
     def next_tour(self):
         """The next tour's squares in order, or None when there are no more."""
-        cdef Meter meter = new_meter(None)
+        cdef Meter meter = new_meter()
         cdef bint found
         with nogil:
             found = self.run(True, INT64_MAX, &meter)
         return [self.frames[k].head for k in range(1, self.size + 1)] if found else None
 
-    def count(self, int64_t budget, watch):
+    def count(self, int64_t budget):
         """Add to `total` for so many operations. Returns how many it took: if fewer, it is done."""
-        cdef Meter meter = new_meter(watch)
+        cdef Meter meter = new_meter()
         cdef int most_bits = min(max(self.size // 2 - 4, 4), MOST_TABLE_BITS)
         if self.table_bits < most_bits and self.work >= <int64_t>self.table_bits << self.table_bits:
             self.table_bits = min(max(self.table_bits + 3, FIRST_TABLE_BITS), most_bits)

@@ -33,17 +33,16 @@ cdef class LongestSearch:
     cdef int least, most  # the length to beat, and one that nothing can
     cdef bint closed
     cdef readonly list best  # the squares of the longest so far, if any beat `least`
-    cdef object watch
     cdef Meter meter
 
-    def __init__(self, neighbours, uint64_t dark, bint closed, int least, int most, watch):
+    def __init__(self, neighbours, uint64_t dark, bint closed, int least, int most):
         if len(neighbours) > MOST:
             raise ValueError("too many squares")
         for square, others in enumerate(neighbours):
             self.neighbours[square] = others
         self.dark, self.closed, self.least, self.most, self.best = dark, closed, least, most, []
         self.met = np.zeros(1 << min(len(neighbours) // 2 + 2, TABLE_BITS), np.uint64)
-        self.watch, self.meter = watch, new_meter(watch)
+        self.meter = new_meter()
 
     def run(self, int start, uint64_t others):
         """Look for a longer one that begins at `start`, and goes on through some of `others`."""

@@ -59,13 +59,12 @@ cdef class CycleSearch:
     cdef int64_t patience  # dead ends before the next
     cdef uint64_t random
     cdef readonly uint64_t total  # cycles found
-    cdef object watch
 
     def __init__(self, const int32_t[:, ::1] moves, int32_t darks, int32_t squares, bint closed,
-                 bint listing, uint64_t seed, watch):
+                 bint listing, uint64_t seed):
         # The colours of the squares, and of any ends, must be as a tour needs.
         cdef Edges* graph = &self.graph
-        self.watch, graph.meter, self.random, self.arrays = watch, new_meter(watch), seed, []
+        graph.meter, self.random, self.arrays = new_meter(), seed, []
         graph.darks = squares // 2 + (not closed)
         graph.size = 2 * graph.darks
         graph.first_hub, graph.hubs = darks, graph.size - squares
@@ -190,7 +189,7 @@ cdef class CycleSearch:
         return found
 
     def edges(self):
-        """For each: its dark vertex, its light one, its image, and 1 if IN, -1 if OUT, or 0."""
+        """Each edge's dark vertex, its light one, its image, and 1 if IN, -1 if OUT, or 0."""
         cdef const Edge* edge = self.graph.edge
         return [(edge[i].end[0], edge[i].end[1], edge[i].image,
                  (edge[i].state == IN) - (edge[i].state == OUT)) for i in range(self.graph.count)]

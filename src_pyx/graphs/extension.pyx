@@ -35,8 +35,8 @@ cdef class Extender:
     cdef Meter meter
     cdef readonly uint64_t total  # tours found
 
-    def __init__(self, int32_t size, moves, required, clues, image, bint closed, watch):
-        self.arrays, self.meter, self.image, self.closed = [watch], new_meter(watch), image, closed
+    def __init__(self, int32_t size, moves, required, clues, image, bint closed):
+        self.arrays, self.meter, self.image, self.closed = [], new_meter(), image, closed
         read_graph(&self.graph, size, moves, required, self.arrays, &self.meter)
         self.path, self.place = new_words(self.arrays, size, 0), new_words(self.arrays, size, -1)
         self.cursor, self.exits = new_words(self.arrays, size, 0), new_words(self.arrays, size, 0)

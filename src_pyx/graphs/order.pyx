@@ -35,12 +35,12 @@ cdef struct Entry:
     Frontier change  # that the step makes
 
 
-def by_midpoint(const int32_t[:, ::1] moves, const int32_t[:, ::1] squares, int axis, watch):
+def by_midpoint(const int32_t[:, ::1] moves, const int32_t[:, ::1] squares, int axis):
     """The moves, sorted along an axis and then across it. A vertex past `squares` is the hub."""
     cdef const int32_t[:, ::1] source = moves
     cdef int32_t[:, ::1] out
     cdef int64_t[::1] first
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t i, key, side
     for axis in 1 - axis, axis:
         side = 0
@@ -110,11 +110,10 @@ cdef class Order:
     cdef double[::1] costs  # of each frontier, once known; or 0
     cdef readonly int64_t width  # the most squares on the frontier, before annealing
     cdef readonly int64_t area  # their sum over the steps
-    cdef object watch
     cdef Meter meter
 
-    def __init__(self, const int32_t[:, ::1] moves, int64_t vertices, image, watch):
-        self.image, self.watch, self.meter = image, watch, new_meter(watch)
+    def __init__(self, const int32_t[:, ::1] moves, int64_t vertices, image):
+        self.image, self.meter = image, new_meter()
         self.table = np.empty((moves.shape[0], 5), np.int32)
         self.entries = <Entry*>&self.table[0, 0]
         self.degree, self.decided = np.zeros((2, vertices), np.int32)

@@ -39,8 +39,8 @@ cdef class Rotator:
     cdef list arrays
     cdef Meter meter
 
-    def __init__(self, int32_t size, moves, required, watch):
-        self.arrays, self.meter = [watch], new_meter(watch)
+    def __init__(self, int32_t size, moves, required):
+        self.arrays, self.meter = [], new_meter()
         read_graph(&self.graph, size, moves, required, self.arrays, &self.meter)
         self.path, self.place = new_words(self.arrays, size, 0), new_words(self.arrays, size, 0)
         self.exits, self.queue = new_words(self.arrays, size, 0), new_words(self.arrays, size, 0)
@@ -50,13 +50,6 @@ cdef class Rotator:
     def work(self):
         """The operations so far."""
         return operations(&self.meter)
-
-    def survey(self):
-        """Each vertex's distance from the first, or -1; and its number of neighbours."""
-        with nogil:
-            self.spread(0, -1, False)
-        firsts = np.asarray(<int32_t[:self.graph.size + 1]>self.graph.first)
-        return np.array(<int32_t[:self.graph.size]>self.distance), np.diff(firsts)
 
     def walk(self, int32_t start, const int32_t[::1] tail, bint closed, const double[::1] ties,
              bint is_two_coloured, uint64_t seed, int stirs):

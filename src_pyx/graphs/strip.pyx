@@ -59,7 +59,7 @@ cdef inline bint take(uint64_t* state, const Step* step, uint64_t all_full) noex
 def successors(const uint64_t[::1] states, uint64_t word):
     """The states after a step, with repeats; and for each, 2 * its parent, + 1 if the move is made.
 
-    There must be few enough states to need no watch.
+    There must be few enough states to need no poll.
     """
     found, origins = np.empty(2 * len(states), np.uint64), np.empty(2 * len(states), np.int32)
     cdef uint64_t[::1] out = found
@@ -80,7 +80,7 @@ def successors(const uint64_t[::1] states, uint64_t word):
     return found[:count], origins[:count]
 
 
-def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, int64_t hub, int64_t start, watch):
+def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, int64_t hub, int64_t start):
     """The vertices of the cycle that some moves make, in order; from `start`, unless that is -1.
 
     The hub, which is one past the last square, is left out.
@@ -88,7 +88,7 @@ def follow(const int32_t[:, ::1] moves, const uint8_t[::1] made, int64_t hub, in
     found = np.empty(hub, np.int64)
     cdef int64_t[::1] out = found
     cdef int32_t[:, ::1] around = np.zeros((hub + 1, 2), np.int32)  # 1 + each neighbour
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t i, vertex, before
     cdef int end
     with nogil:

@@ -1,4 +1,4 @@
-"""A* (Hart, Nilsson and Raphael 1968) and plain breadth-first search, a square at a time.
+"""A* (Hart, Nilsson and Raphael 1968), a square at a time.
 
 The knight or the horse, between two squares and with the default bound, goes by detours.pxd. The
 rest of this file is for other pieces, the Euclidean bound, and several starts or goals.
@@ -27,8 +27,8 @@ from libc.stdint cimport INT64_MAX, UINT32_MAX, int64_t, uint32_t, uint64_t, uin
 from libc.string cimport memcpy
 from paths.bounds cimport NO_PATH, UNDECIDED, gap, knight_bound
 from paths.detours cimport Detours, begin_detours, note, search_detours
-from paths.ends cimport (BREADTH_FIRST, QUICKEST, TIGHTEST, Ends, estimate, has, moves_between,
-                         moves_to, read_ends, set_end)
+from paths.ends cimport (QUICKEST, TIGHTEST, Ends, estimate, has, moves_between, moves_to,
+                         read_ends, set_end)
 
 import numpy as np
 
@@ -54,13 +54,13 @@ cdef inline uint8_t packed(const uint8_t* cells) noexcept nogil:
     return word * (0x0102040810204080ULL if PY_LITTLE_ENDIAN else 0x8040201008040201ULL) >> 56
 
 
-def bitboard(shape, mask, int64_t above, int64_t left, size, watch):
+def bitboard(shape, mask, int64_t above, int64_t left, size):
     """The free squares, 8 to a byte, set so many rows and bytes into zeros of some `size`."""
     bits = np.zeros(size, np.uint8)
     cdef int64_t rows = shape[0], cols = shape[1], width = size[1], row, first, i
     cdef uint8_t* out = <uint8_t*>address_of(bits) + above * width + left
     cdef const uint8_t* blocked = NULL if mask is None else <uint8_t*>address_of(mask)
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     with nogil:
         for row in range(rows):
             for first in range(0, cols >> 3, 1024):
@@ -127,10 +127,10 @@ cdef class Searcher:
         self.is_knight = self.a == 1 and self.b == 2 and min(self.rows, self.cols) > 2
         self.detours.size = free.size
 
-    def find(self, starts, goals, int strategy, watch):
+    def find(self, starts, goals, int strategy):
         """The squares of a shortest path; or NO_PATH; or UNDECIDED, after the last stage."""
         cdef int64_t moves
-        self.meter = new_meter(watch)
+        self.meter = new_meter()
         read_ends(&self.ends[0], starts, &self.meter)
         read_ends(&self.ends[1], goals, &self.meter)
         with nogil:
@@ -143,24 +143,23 @@ cdef class Searcher:
             self.trace(self.found_row, self.found_col, self.backward, squares, moves)
         return path
 
-    def explore(self, starts, goals, int strategy, watch):
+    def explore(self, starts, goals, int strategy):
         """What `find` returns, and the squares that it expands, in order."""
         self.logs, self.log.size = True, 0
-        found = self.find(starts, goals, strategy, watch)
+        found = self.find(starts, goals, strategy)
         explored, self.logs = np.empty((self.log.size, 2), np.int64), False
         copy_bytes(address_of(explored), self.log.items, explored.nbytes, &self.meter)
         if self.by_detours:
             explored += goals
         return found, explored
 
-    def measure(self, const int64_t[:, :] starts, const int64_t[:, :] goals, int64_t[::1] moves,
-                watch):
+    def measure(self, const int64_t[:, :] starts, const int64_t[:, :] goals, int64_t[::1] moves):
         """Search the QUICKEST strategy for each pair whose entry in `moves` is UNDECIDED.
 
         It returns the squares expanded.
         """
         cdef int64_t i, expanded = 0
-        self.meter = new_meter(watch)
+        self.meter = new_meter()
         with nogil:
             for i in range(moves.shape[0]):
                 spend(&self.meter, 1)
@@ -170,19 +169,6 @@ cdef class Searcher:
                     moves[i] = self.answer(QUICKEST)
                     expanded += self.expanded
         return expanded
-
-    def into_map(self, starts, bint backward, watch):
-        """Turn an unused workspace into the map of distances from some squares, or to them."""
-        cdef int64_t i
-        self.meter = new_meter(watch)
-        read_ends(&self.ends[backward], starts, &self.meter)
-        set_end(&self.ends[not backward], -1, 0)
-        with nogil:
-            self.search(BREADTH_FIRST, Stage(backward, 0, 0))
-            for i in range(self.labels.shape[0]):
-                spend(&self.meter, 1)
-                self.labels[i] = (<int64_t>self.labels[i] - self.base) >> 1  # -1 for a label of 0
-        return np.asarray(self.labels).view(np.int32).reshape(self.rows, self.cols)
 
     cdef int64_t answer(self, int strategy) except -3 nogil:
         cdef int64_t moves = UNDECIDED
@@ -218,12 +204,9 @@ cdef class Searcher:
             spend(&self.meter, 4)
             row, col = starts.squares[2 * i], starts.squares[2 * i + 1]
             self.labels[row * self.cols + col] = self.base + 1
-            self.open_list[0, i] = col + (row << 32 if strategy == BREADTH_FIRST
-                                          else row * self.cols)
+            self.open_list[0, i] = row * self.cols + col
             if self.arrives(goals, row, col):
                 return 0
-        if strategy == BREADTH_FIRST:
-            return self.breadth_first(starts.count, goals)
         return self.astar(starts, goals, strategy, stage)
 
     cdef int make_labels(self) except -1 with gil:
@@ -347,44 +330,6 @@ cdef class Searcher:
                 entry = self.open_list[now, nearest_at]
                 self.open_list[now, nearest_at] = self.open_list[now, height[now] - 1]
                 self.open_list[now, height[now] - 1] = entry
-        return NO_PATH
-
-    cdef int64_t breadth_first(self, int64_t size, const Ends* goals) except -3 nogil:
-        cdef int64_t next_size, i, row, col, child
-        cdef int64_t first_goal = goals.low[0] * self.cols + goals.low[1]
-        cdef uint64_t span = goals.high[0] * self.cols + goals.high[1] - first_goal
-        cdef uint32_t cost = 0, base = self.base
-        cdef uint64_t entry, moves
-        cdef bint backward = self.backward
-        cdef int k
-
-        # An entry is a row and a column. Two of the stacks take turns to hold a level.
-        while size:
-            cost += 1
-            self.next_base = base + 2 * cost + 2
-            next_size = 0
-            for i in range(size):
-                spend(&self.meter, 2)
-                if next_size + 8 > self.open_list.shape[1]:
-                    self.grow()
-                entry = self.open_list[~cost & 1, i]
-                row, col = entry >> 32, <uint32_t>entry
-                self.note_expanded(row, col)
-                moves = self.exits(row, col, backward)
-                while moves:
-                    k = pop_lowest(&moves)
-                    child = row * self.cols + col + self.label_step[k]
-                    if self.labels[child] >= base:
-                        continue
-                    self.labels[child] = base + 2 * cost + 1
-                    if <uint64_t>(child - first_goal) <= span:
-                        if self.arrives(goals, row + self.dr[k], col + self.dc[k]):
-                            return cost
-                    self.open_list[cost & 1, next_size] = (
-                        (row + self.dr[k]) << 32 | (col + self.dc[k])
-                    )
-                    next_size += 1
-            size = next_size
         return NO_PATH
 
     cdef int trace(self, int64_t row, int64_t col, bint backward, int64_t* path,

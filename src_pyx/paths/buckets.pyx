@@ -97,7 +97,7 @@ cdef class BucketSearcher:
     def find(self, starts, goals):
         """The squares of a cheapest path; or NO_PATH; or UNDECIDED if it is too long for this."""
         cdef Ends sources, targets
-        self.meter = new_meter(None)
+        self.meter = new_meter()
         if self.cells == NULL:
             self.make_cells()
         read_ends(&sources, starts, &self.meter)
@@ -133,7 +133,7 @@ cdef class BucketSearcher:
         cdef int k
         for k in range(8):
             step[k] = (<uint64_t>self.step[k] << 32) + self.dr[k] * stride + self.dc[k]
-        self.meter = new_meter(None)
+        self.meter = new_meter()
         read_ends(&sources, starts, &self.meter)
         with nogil:
             set_bytes(tolls, 0, padded.shape[0], &self.meter)

@@ -72,7 +72,7 @@ def lay_out(const uint8_t[::1] costs, const uint8_t[::1] links, int64_t rows, in
     """The tolls that `cost_map` takes. A square with no `links` is a wall."""
     laid = np.empty(((cols + OWN - 1) // OWN, rows + 4, WIDTH), np.uint16)
     cdef uint16_t[:, :, ::1] tolls = laid
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t strip, row, first
     cdef int col
     with nogil:
@@ -112,7 +112,7 @@ cdef class Cells:
         self.totals = <uint16_t*>address_of(self.arrays[1]) + RIM
         self.place = <int32_t*>address_of(self.arrays[2])
         self.key, self.heap = self.place + cells, self.place + 2 * cells
-        self.meter = new_meter(None)
+        self.meter = new_meter()
 
     def cost_map(self, starts, int64_t cols):
         """The least total of every square; or None, if it gives up."""

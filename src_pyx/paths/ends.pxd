@@ -4,7 +4,7 @@ from common.stopping cimport Meter, spend
 from libc.stdint cimport INT64_MAX, int64_t
 from paths.bounds cimport euclidean_bound, gap, knight_bound, leaper_bound, reach_bound
 
-# How to search: the values of knightfast.paths.search.Strategy.
+# How to search: the values of knightfast.paths.query.Strategy.
 cdef enum:
     BREADTH_FIRST = 0
     TIGHTEST = 1

@@ -40,9 +40,10 @@ cdef bint read_square(square, int64_t side, int64_t* at) except -1:
 
 
 def at_once(side, start, goal, int64_t most_moves):
-    """For the commonest arguments, a board's side and two squares, which Python would take longer
-    to check than to answer. It returns the distance; or if `most_moves` is not 0, a path of no
-    more. Anything else gets None.
+    """The distance; or if `most_moves` is not 0, a path of no more; or None.
+
+    It takes only the commonest arguments, a board's side and two squares, which Python would take
+    longer to check than to answer.
     """
     cdef int64_t[4] ends
     cdef int64_t n = small(side), moves = NO_PATH
@@ -100,7 +101,7 @@ def distance_map(int64_t rows, int64_t cols, int64_t row, int64_t col):
     """The distance of every square from (row, col)."""
     distances = np.empty((rows, cols), np.int32)
     cdef int32_t[:, ::1] cells = distances
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t r, c
     with nogil:
         for r in range(rows):
@@ -117,7 +118,7 @@ cpdef path(int64_t rows, int64_t cols, int64_t row, int64_t col, int64_t r1, int
     cdef int64_t* cells = <int64_t*>address_of(squares)
     cdef int64_t[8] dr = [-2, -2, -1, -1, 1, 1, 2, 2]
     cdef int64_t[8] dc = [-1, 1, -2, 2, -2, 2, -1, 1]
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t i, r, c, k = 0
     with nogil:
         cells[0], cells[1] = row, col

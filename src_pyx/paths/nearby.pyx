@@ -35,7 +35,7 @@ def within(const int64_t[:, ::1] starts, int64_t most, shape, const uint8_t[:, :
     cdef uint32_t* slot
     cdef int64_t dr[8]
     cdef int64_t dc[8]
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int k
     for k in range(8):
         dr[k], dc[k] = moves[k]

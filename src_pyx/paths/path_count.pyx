@@ -30,7 +30,7 @@ def count(start, goal, int64_t moves, shape, const int32_t[:, ::1] distances, le
     cdef int64_t at[8]
     cdef int k, kinds = len(leaps)
     cdef bint counts, lame = legs is not None
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t[::1] level = np.empty(3, np.int64), earlier = np.empty(3, np.int64)
     cdef const int64_t* source
     cdef int64_t* out

@@ -48,9 +48,9 @@ cdef class _Side:
     cdef int64_t touched_size
     cdef bint dropped  # whether a tile was left out for being too far
 
-    def __init__(self, const uint64_t[::1] free, bint backward, watch):
+    def __init__(self, const uint64_t[::1] free, bint backward):
         self.backward = backward
-        cdef Meter meter = new_meter(watch)
+        cdef Meter meter = new_meter()
         cdef int64_t tile
         self.unseen = np.empty(len(free), np.uint64)
         with nogil:
@@ -82,7 +82,7 @@ cdef class TileSearcher:
     cdef Meter meter
     cdef readonly int64_t expanded
 
-    def __init__(self, tiles, leap, moves, bint lame, watch):
+    def __init__(self, tiles, leap, moves, bint lame):
         # `tiles` is the 2-D array of words, rim included. `moves` has 8 entries.
         free = tiles.reshape(-1)
         self.free = free
@@ -91,16 +91,16 @@ cdef class TileSearcher:
         self.arrivals = np.zeros(len(free), np.uint64)
         self.phase = np.zeros(len(free), np.uint64)
         self.reached = np.empty(len(free), np.uint32)
-        self.outward, self.homeward = _Side(free, False, watch), _Side(free, True, watch)
+        self.outward, self.homeward = _Side(free, False), _Side(free, True)
         self.lame, self.levels = lame, None
         cdef int k
         for k in range(8):
             self.dr[k], self.dc[k] = moves[k]
 
-    def find(self, starts, goals, watch):
+    def find(self, starts, goals):
         """The squares of a shortest path, or NO_PATH. No square may be both a start and a goal."""
         cdef int64_t moves
-        self.meter = new_meter(watch)
+        self.meter = new_meter()
         read_ends(&self.outward.ends, starts, &self.meter)
         read_ends(&self.homeward.ends, goals, &self.meter)
         self.levelled = self.lame or self.outward.ends.count + self.homeward.ends.count > 2
@@ -117,11 +117,10 @@ cdef class TileSearcher:
             self.trace(self.homeward, self.outward, squares, 1)
         return path
 
-    def measure(self, const int64_t[:, :] starts, const int64_t[:, :] goals, int64_t[::1] moves,
-                watch):
+    def measure(self, const int64_t[:, :] starts, const int64_t[:, :] goals, int64_t[::1] moves):
         """Search for each pair whose entry in `moves` is UNDECIDED; return the squares seen."""
         cdef int64_t i, expanded = 0
-        self.meter, self.levelled = new_meter(watch), False
+        self.meter, self.levelled = new_meter(), False
         with nogil:
             for i in range(moves.shape[0]):
                 spend(&self.meter, 1)
@@ -132,7 +131,7 @@ cdef class TileSearcher:
                     expanded += self.expanded
         return expanded
 
-    def fill_map(self, starts, bint backward, int32_t[::1] distances, int64_t cols, watch):
+    def fill_map(self, starts, bint backward, int32_t[::1] distances, int64_t cols):
         """Write each square's distance from some squares, or to them, or -1, into a flat array."""
         cdef uint64_t[::1] words = np.zeros(self.free.shape[0] * sizeof(Planes) // 8, np.uint64)
         cdef _Side side = self.homeward if backward else self.outward
@@ -143,7 +142,7 @@ cdef class TileSearcher:
         cdef uint64_t* bits = &side.front_bits[0]
         cdef Fronts fronts = Fronts(&side.front[0], bits, 0, &unseen[0], &self.arrivals[0],
                                     &self.reached[0], self.width)
-        self.meter, self.levelled = new_meter(watch), False
+        self.meter, self.levelled = new_meter(), False
         read_ends(&side.ends, starts, &self.meter)
         with nogil:
             self.begin(side)

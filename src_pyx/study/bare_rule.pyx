@@ -2,7 +2,7 @@
 
 Layout: a padded array holds each square's exits in a byte, plus TAKEN where it is visited or
 blocked. A move's *rank* is its square's exits, then its tie-break, then its place in the order.
-A general board has no margin, but a table of where each move leads, and one blocked square for
+Any other board has no margin, but a table of where each move leads, and one blocked square for
 "off".
 
 Invariant: a square's exits are the moves from it to unvisited squares. So after a step back every
@@ -53,7 +53,7 @@ cdef class Walker:
 
     cdef const uint8_t[::1] free
     cdef const int64_t[::1] values  # that break ties
-    cdef const int32_t[:, ::1] table  # by square and step; None unless the board is general
+    cdef const int32_t[:, ::1] table  # by square and step; None on a flat board
     cdef uint8_t[::1] untouched  # the exits before any step
     cdef uint8_t[::1] exits
     cdef int64_t step[MOST_MOVES]  # in the order that breaks the last ties
@@ -64,15 +64,13 @@ cdef class Walker:
     cdef int64_t size  # free squares
     cdef uint64_t seed  # of the walk in hand
     cdef readonly int64_t steps_back
-    cdef object watch
     cdef Meter meter
 
-    def __init__(self, free, int64_t size, const int64_t[:, ::1] order, Ties ties, values, table,
-                 watch):
+    def __init__(self, free, int64_t size, const int64_t[:, ::1] order, Ties ties, values, table):
         # An order has a row for each move: its step, or its column of `table`; and its leg.
         self.table = table
         self.free, self.size, self.ties, self.values = free, size, ties, values
-        self.watch, self.meter = watch, new_meter(watch)
+        self.meter = new_meter()
         self.untouched, self.exits = np.zeros((2, len(free)), np.uint8)
         self.set_order(order)
         cdef int64_t square
@@ -200,7 +198,7 @@ cdef class Walker:
         return length
 
     cdef int64_t length_by_order(self, int64_t start) except -1 nogil:
-        """The same for eight moves and no tie-break. A rank then fits in a word, and the least
+        """A walk with eight moves and no tie-break. A rank then fits in a word, and the least
         is found with no branch.
         """
         cdef uint8_t* head = &self.exits[start]

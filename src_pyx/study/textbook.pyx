@@ -1,6 +1,6 @@
 """A* as Hart, Nilsson and Raphael (1968) give it, with any estimate, and a weight (Pohl 1970).
 
-It also finds a path between two squares of a general board.
+It also finds a path between two squares of a board that is not flat.
 
 Layout: a square's index is row * cols + col. It has the fewest moves found to it so far, and the
 move that came to it. The open list is a priority queue that may hold stale entries.
@@ -29,7 +29,7 @@ cdef enum Heuristic:
     ZERO
     EUCLIDEAN
     TIGHTEST
-    REACH  # for a general board
+    REACH  # for a board that is not flat
     GIVEN
 
 HEURISTICS = {"zero": ZERO, "euclidean": EUCLIDEAN, "auto": TIGHTEST, "reach": REACH,
@@ -46,7 +46,7 @@ cdef inline double estimate(Heuristic heuristic, int64_t x, int64_t y, int64_t a
 
 
 def search(layout, const uint8_t[:, ::1] blocked, bint lame, span, start, goal,
-           Heuristic heuristic, const double[:, ::1] given, double weight, watch):
+           Heuristic heuristic, const double[:, ::1] given, double weight):
     """The indices of the squares expanded; and of the path's, from the goal back, if there is one.
 
     `span` is a leap (a, b) that outreaches every move, and the square of the longest one's length.
@@ -64,7 +64,7 @@ def search(layout, const uint8_t[:, ::1] blocked, bint lame, span, start, goal,
     cdef list arrays = []
     cdef Stack none = Stack(NULL, 0, 0, 0), listed = none
     cdef Calendar queue = Calendar(<Stack*>&ring[0], none, 0, 0, DAYS_A_MOVE, <PyObject*>arrays)
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef Entry entry
     cdef int64_t square = first, length, expanded
     cdef double left

@@ -12,7 +12,7 @@ import numpy as np
 
 
 def components(const uint8_t[::1] free, const uint8_t[::1] links, steps, int64_t size,
-               int64_t start, bint blocks, watch):
+               int64_t start, bint blocks):
     """The connected components; or with `blocks`, those of over two squares that no one square cuts
     (Hopcroft and Tarjan 1973). Returns their squares end to end, and where each component stops.
 
@@ -25,7 +25,7 @@ def components(const uint8_t[::1] free, const uint8_t[::1] links, steps, int64_t
     cdef int32_t[::1] low = np.empty(size, np.int32)  # the least `order` that each leads back to
     cdef uint8_t[::1] untried = np.empty(size, np.uint8)  # each one's moves
     cdef int64_t[::1] waiting = np.empty(size, np.int64)  # squares in no finished component
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t[8] step = steps
     cdef int64_t first, square, depth, begun, reached = 0, height = 0, written = 0, count = 0
     cdef uint64_t moves
@@ -66,13 +66,13 @@ def components(const uint8_t[::1] free, const uint8_t[::1] links, steps, int64_t
     return listed[:written], stops[:count]
 
 
-def twins(const uint8_t[::1] links, steps, int64_t start, watch):
+def twins(const uint8_t[::1] links, steps, int64_t start):
     """One square, not `start`, of each two that have the same two neighbours and no others.
 
     A loop through both is just their rhombus, and either serves any other loop as well.
     """
     found = []
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t[8] step = steps
     cdef int64_t square, twin
     cdef uint64_t moves
@@ -93,7 +93,7 @@ def twins(const uint8_t[::1] links, steps, int64_t start, watch):
 
 
 def regions(const uint8_t[::1] links, const uint8_t[::1] dark, const uint8_t[::1] used,
-            const uint8_t[::1] room, steps, int64_t size, watch):
+            const uint8_t[::1] room, steps, int64_t size):
     """The sets of squares of one colour that have too few moves between them, given a 2-factor with
     as many moves as can be. Each is what alternating paths reach from squares that have room.
 
@@ -104,7 +104,7 @@ def regions(const uint8_t[::1] links, const uint8_t[::1] dark, const uint8_t[::1
     cdef int32_t[::1] region_of = np.zeros(links.shape[0], np.int32)  # from 1; 0 for none
     cdef int32_t[::1] parent = np.empty(size + 1, np.int32)
     cdef int64_t[::1] stack = np.empty(size, np.int64)
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t[8] step = steps
     cdef int64_t first, square, other, height, count = 0, kept = 0
     cdef int32_t mine, theirs

@@ -9,6 +9,9 @@
 3. A subtour that will not merge is kicked: a move out of it is forced, and the matching is mended
    along an alternating path. That may split other subtours, so steps 2 and 3 repeat.
 
+This file is frozen: a pickled construction finds its blocks again with it, so every result, and
+every random number that is drawn, must stay as it is.
+
 Layout: a 2-factor (see two_factor.pxd) on a padded board.
 
 Invariant: after step 1, exactly `needed` moves are in use.
@@ -52,11 +55,10 @@ cdef class Loops:
     cdef int64_t[::1] outlet  # for a subtour that stayed apart, 8 * square + move; otherwise -1
     cdef readonly list stuck  # after `merge` has failed, some squares of the smallest subtour
     cdef bint begun  # whether step 1 has
-    cdef object watch
 
     def __init__(self, const uint8_t[::1] free, links, dark, steps, int64_t stride, int64_t size,
-                 ends, const int64_t[::1] required, bint closed, uint64_t seed, watch):
-        self.links, self.dark, self.size, self.watch = links, dark, size, watch
+                 ends, const int64_t[::1] required, bint closed, uint64_t seed):
+        self.links, self.dark, self.size = links, dark, size
         self.band = min(16 * stride, 1 << 30)
         self.used, self.room, self.came_by = np.zeros((3, free.shape[0]), np.uint8)
         self.queue = np.empty(size + 8, np.int64)
@@ -65,7 +67,7 @@ cdef class Loops:
         factor.came_by, factor.queue, factor.reach = &self.came_by[0], &self.queue[0], 256
         factor.queue_size = self.queue.shape[0]
         factor.step, factor.needed = steps, size if closed else size - 1
-        factor.random, factor.meter = seed, new_meter(watch)
+        factor.random, factor.meter = seed, new_meter()
         cdef int64_t square
         with nogil:
             for square in range(free.shape[0]):
@@ -119,14 +121,14 @@ cdef class Loops:
         self.subtour_of = self.parent = self.subtour_start = self.outlet = None
         return left == 1
 
-    def numbers(self, int64_t start, bint reverse):
+    def numbers(self, int64_t start):
         """The tour's move numbers from `start`; with -1, from its first end or first square."""
         found = np.empty(self.links.shape[0], np.int32)
         cdef int32_t[::1] numbers = found
         cdef TwoFactor* factor = &self.factor
         with nogil:
             blank(&numbers[0], numbers.shape[0], &factor.meter)
-            number_subtour(factor, &numbers[0], numbers.shape[0], start, reverse)
+            number_subtour(factor, &numbers[0], numbers.shape[0], start)
         return found
 
     # Step 1. A dark square with room takes a move; a light square that then has too many drops

@@ -13,7 +13,7 @@ def list_squares(const int32_t[:, ::1] grid, int32_t[:, ::1] squares):
 
     Returns the lowest number that is in two cells. Numbers past the end are passed over.
     """
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t row, col, number, repeated = -1
     with nogil:
         for row in range(grid.shape[0]):
@@ -28,10 +28,9 @@ def list_squares(const int32_t[:, ::1] grid, int32_t[:, ::1] squares):
     return repeated
 
 
-def number_squares(const int32_t[:, ::1] squares, int32_t[:, ::1] grid, int32_t vacant,
-                   watch):
+def number_squares(const int32_t[:, ::1] squares, int32_t[:, ::1] grid, int32_t vacant):
     """Write each square's number into `grid`, up to the first whose cell is not `vacant`."""
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t number, fault = -1
     with nogil:
         for number in range(squares.shape[0]):
@@ -45,7 +44,7 @@ def number_squares(const int32_t[:, ::1] squares, int32_t[:, ::1] grid, int32_t 
 
 def illegal_move(const int32_t[:, ::1] squares, int64_t a, int64_t b):
     """The first square that is not an (a, b) leap from the one before it."""
-    cdef Meter meter = new_meter(None)
+    cdef Meter meter = new_meter()
     cdef int64_t number, x, y, fault = -1
     with nogil:
         for number in range(1, squares.shape[0]):

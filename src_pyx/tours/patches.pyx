@@ -166,7 +166,7 @@ cdef class Patchwork:
         """The squares numbered first, first + step, and so on."""
         squares = np.empty((count, 2), np.int32)
         cdef int32_t[:, ::1] out = squares
-        cdef Meter meter = new_meter(None)
+        cdef Meter meter = new_meter()
         cdef int64_t done = 0, taken
         cdef Place place
         with nogil:
@@ -187,7 +187,7 @@ cdef class Patchwork:
         """The squares with these move numbers, which must be on the tour."""
         squares = np.empty((numbers.shape[0], 2), np.int32)
         cdef int32_t[:, ::1] out = squares
-        cdef Meter meter = new_meter(None)
+        cdef Meter meter = new_meter()
         cdef int64_t i
         with nogil:
             for i in range(numbers.shape[0]):
@@ -199,7 +199,7 @@ cdef class Patchwork:
         """The move numbers of these squares."""
         numbers = np.empty(rows.shape[0], np.int64)
         cdef int64_t[::1] out = numbers
-        cdef Meter meter = new_meter(None)
+        cdef Meter meter = new_meter()
         cdef int64_t i
         with nogil:
             for i in range(rows.shape[0]):
@@ -210,7 +210,7 @@ cdef class Patchwork:
     def sample(self, int64_t[:, ::1] out, int64_t row, int64_t row_step, int64_t col,
                int64_t col_step):
         """Fill a window whose rows and columns are spaced out."""
-        cdef Meter meter = new_meter(None)
+        cdef Meter meter = new_meter()
         cdef int64_t r, c
         with nogil:
             for r in range(out.shape[0]):
@@ -218,13 +218,13 @@ cdef class Patchwork:
                     spend(&meter, 32)
                     out[r, c] = self.number_at(row + r * row_step, col + c * col_step)
 
-    def window32(self, uint32_t[:, ::1] out, int64_t row, int64_t col, watch):
+    def window32(self, uint32_t[:, ::1] out, int64_t row, int64_t col):
         """Fill a window, not empty, whose top left is (row, col)."""
-        fill(self, out, row, col, watch)
+        fill(self, out, row, col)
 
-    def window64(self, uint64_t[:, ::1] out, int64_t row, int64_t col, watch):
-        """The same, for numbers too large for 32 bits."""
-        fill(self, out, row, col, watch)
+    def window64(self, uint64_t[:, ::1] out, int64_t row, int64_t col):
+        """Write a window of the grid, in numbers of 64 bits."""
+        fill(self, out, row, col)
 
     cdef inline Place place(self, int64_t number) noexcept nogil:
         cdef Patch* patch = self.patches
@@ -306,12 +306,12 @@ cdef inline Span next_band(Span last, int64_t cut, int64_t edge) noexcept:
     return Span(last.stop, max(last.stop, min(cut, edge)))
 
 
-cdef int fill(Patchwork tour, cell_t[:, ::1] out, int64_t row, int64_t col, watch) except -1:
+cdef int fill(Patchwork tour, cell_t[:, ::1] out, int64_t row, int64_t col) except -1:
     """Between two cuts, a square's number rises by the same amount every period, down or across.
 
     So only two periods each way are painted, and the rest follows from those.
     """
-    cdef Meter meter = new_meter(watch)
+    cdef Meter meter = new_meter()
     cdef int64_t r, period = tour.period, width = out.shape[1]
     cdef Span rows = Span(row, row), cols, painted
     cdef cell_t* band

@@ -6,7 +6,7 @@
    the nearest light one that does, and steer the lack from one to the other.
 3. Merge the loops. Kick those that will not merge, and if a kick may have split one, repeat.
 
-It proves nothing: after a fixed amount of work it gives up, and the general search takes over.
+It proves nothing: after a fixed amount of work it gives up, and loops.pyx takes over.
 
 Layout: a 2-factor (see two_factor.pxd) on a padded board. The array for the move numbers serves
 first as the queue of the searches, and as the squares' labels.
@@ -139,12 +139,11 @@ cdef class Repair:
     cdef bint sure  # that no kick of this round has split a subtour
     cdef int64_t free_ends  # that are left for squares that can get no more moves
     cdef readonly object numbers  # padded; the tour's once `run` has returned True
-    cdef object watch
 
     def __init__(self, const uint8_t[::1] free, const uint8_t[::1] links, moves, shape,
-                 int64_t stride, int64_t origin, int64_t size, uint64_t seed, watch):
+                 int64_t stride, int64_t origin, int64_t size, uint64_t seed):
         cdef int64_t cells = free.shape[0]
-        self.free, self.stride, self.origin, self.watch = free, stride, origin, watch
+        self.free, self.stride, self.origin = free, stride, origin
         self.rows, self.cols = shape
         self.most_lacking, self.subtours.most = 1024 + cells // 16, 1024 + size // 16
         self.effort = 16 * cells + (1 << 18)
@@ -158,7 +157,7 @@ cdef class Repair:
         cdef TwoFactor* factor = &self.factor
         factor.links, factor.used, factor.room = &links[0], &layers[0, 0], &layers[1, 0]
         factor.came_by, factor.queue, factor.queue_size = &layers[2, 0], &words[0], words.shape[0]
-        factor.needed, factor.random, factor.meter = size, seed, new_meter(watch)
+        factor.needed, factor.random, factor.meter = size, seed, new_meter()
         self.lacking[0], self.lacking[1] = <Spot*>&stacks[0, 0], <Spot*>&stacks[1, 0]
         self.subtours.label, self.subtours.cells = <int32_t*>&words[0], cells
         self.subtours.subtour, self.subtours.parent = <Subtour*>&table[0, 0], &parent[0]
@@ -169,7 +168,7 @@ cdef class Repair:
         self.rank_moves()
 
     def run(self, const uint8_t[:, ::1] pattern, ends, const int64_t[::1] required, bint closed,
-            int sweeps, int64_t start, bint reverse):
+            int sweeps, int64_t start):
         """True for a tour. `pattern` has the moves of a small board's tour, as a byte a square."""
         cdef TwoFactor* factor = &self.factor
         cdef int64_t end
@@ -190,7 +189,7 @@ cdef class Repair:
             require_moves(factor, required)
             found = self.match() and self.merge()
             if found:
-                number_subtour(factor, self.subtours.label, self.subtours.cells, start, reverse)
+                number_subtour(factor, self.subtours.label, self.subtours.cells, start)
         return found
 
     cdef inline int64_t place(self, Spot spot) noexcept nogil:

@@ -259,15 +259,14 @@ cdef inline int find_ends(TwoFactor* factor, int64_t cells, int64_t* ends) excep
     return 0
 
 
-cdef inline int number_subtour(TwoFactor* factor, int32_t* numbers, int64_t cells, int64_t start,
-                               bint reverse) except -1 nogil:
+cdef inline int number_subtour(TwoFactor* factor, int32_t* numbers, int64_t cells,
+                               int64_t start) except -1 nogil:
     """Write the move numbers of a 2-factor that is one subtour, and leave the other squares alone.
 
     They count from `start`; if that is -1, from the first end or the first square.
     """
     cdef int64_t ends[2]
     find_ends(factor, cells, ends)
-    cdef int32_t last = factor.in_use - (ends[0] < 0)
     if start < 0:
         start = max(ends[0], 0)
         while not factor.used[start]:
@@ -275,8 +274,5 @@ cdef inline int number_subtour(TwoFactor* factor, int32_t* numbers, int64_t cell
             start += 1
     cdef int64_t other = start if ends[0] < 0 else ends[0] + ends[1] - start
     cdef int32_t far = factor.in_use  # the number at the path's end, or back at a loop's start
-    if reverse:
-        write_along(factor, numbers, start, other, last, last - far, -1)
-    else:
-        write_along(factor, numbers, start, other, 0, far, 1)
+    write_along(factor, numbers, start, other, 0, far, 1)
     return 0

@@ -1,25 +1,64 @@
-"""A first look at a padded board: whether its moves join it all up, and its list of edges.
+"""A first look at a padded board: which squares have too few moves, and whether it is in pieces.
 
 Layout: see knightfast/_core/padded.py. Cost: linear in the board's area.
 """
 
-from common.bits cimport count_bits, pop_lowest
+from common.arrays cimport address_of
+from common.bits cimport pop_lowest
 from common.stopping cimport Meter, new_meter, set_bytes, spend
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 import numpy as np
 
+cdef enum:
+    CHUNK = 4096
+    MOST_LISTED = 5  # two given ends, two spare ones, and one too many
 
-def unreached(const uint8_t[::1] links, steps, int64_t start, int64_t size, watch):
-    """The first square that has moves, but cannot be reached from `start`; or -1."""
-    cdef uint8_t[::1] reached = np.empty(links.shape[0], np.uint8)
-    cdef int64_t[::1] stack = np.empty(size + 1, np.int64)
-    cdef Meter meter = new_meter(watch)
+
+cdef bint has_cramped(const uint8_t* free, const uint8_t* links, int64_t count) noexcept nogil:
+    cdef uint8_t found = 0
+    cdef int64_t i
+    for i in range(count):
+        found |= free[i] > <uint8_t>(links[i] & (links[i] - 1))
+    return found
+
+
+def cramped(free_array, links_array):
+    """The first few squares that have under two moves, each with its number of moves."""
+    cdef const uint8_t* free = <uint8_t*>address_of(free_array)
+    cdef const uint8_t* links = <uint8_t*>address_of(links_array)
+    cdef int64_t[MOST_LISTED] found
+    cdef int64_t i, first = 0, stop, listed = 0, size = len(free_array)
+    cdef Meter meter = new_meter()
+    with nogil:
+        while first < size and listed < MOST_LISTED:
+            spend(&meter, CHUNK // 8)
+            stop = min(first + CHUNK, size)
+            if has_cramped(free + first, links + first, stop - first):
+                for i in range(first, stop):
+                    if listed < MOST_LISTED and free[i] > links[i] & (links[i] - 1):
+                        found[listed] = i
+                        listed += 1
+            first = stop
+    return [(found[i], min(links[found[i]], 1)) for i in range(listed)]
+
+
+def apart(links_array, steps, int64_t size):
+    """Two squares that have moves, but that no moves join; or None."""
+    cdef int64_t cells = len(links_array)
+    memory = np.empty(8 * (size + 1) + cells, np.uint8)
+    cdef int64_t* stack = <int64_t*>address_of(memory)
+    cdef uint8_t* reached = <uint8_t*>(stack + size + 1)
+    cdef const uint8_t* links = <uint8_t*>address_of(links_array)
+    cdef Meter meter = new_meter()
     cdef int64_t[8] step = steps
-    cdef int64_t square, other, height = 1, left = size, found = -1
+    cdef int64_t square, other, start = 0, height = 1, left = size, found = -1
     cdef uint64_t moves
     with nogil:
-        set_bytes(&reached[0], 0, reached.shape[0], &meter)  # the search would touch pages too fast
+        set_bytes(reached, 0, cells, &meter)  # the search would touch pages too fast
+        while start < cells - 1 and not links[start]:
+            spend(&meter, 1)
+            start += 1
         stack[0], reached[start] = start, 1
         while height:
             spend(&meter, 2)
@@ -31,45 +70,9 @@ def unreached(const uint8_t[::1] links, steps, int64_t start, int64_t size, watc
                 stack[height] = other
                 height += 1 - reached[other]
                 reached[other] = 1
-        for square in range(links.shape[0] if left else 0):
+        for square in range(cells if left else 0):
             spend(&meter, 1)
             if links[square] and not reached[square]:
                 found = square
                 break
-    return found
-
-
-def edge_list(const uint8_t[::1] free, const uint8_t[::1] dark, const uint8_t[::1] links, steps,
-              int64_t origin, int64_t stride, int64_t size, watch):
-    """The free squares, dark ones first; the vertex at each place; how many are dark; and the
-    moves, each as its dark vertex and its light one.
-    """
-    squares, vertices = np.empty((size, 2), np.int32), np.empty(free.shape[0], np.int32)
-    cdef int32_t[:, ::1] square = squares
-    cdef int32_t[::1] vertex = vertices
-    cdef Meter meter = new_meter(watch)
-    cdef int64_t[8] step = steps
-    cdef int64_t place, i, darks = 0, listed = 0, count = 0
-    cdef uint64_t moves
-    cdef int shade
-    with nogil:
-        for shade in range(1, -1, -1):
-            darks = listed
-            for i in range(free.shape[0] - origin):
-                spend(&meter, 1)
-                if free[origin + i] and dark[origin + i] == shade:
-                    square[listed, 0], square[listed, 1] = i // stride, i % stride
-                    vertex[origin + i], listed = listed, listed + 1
-                    count += shade * count_bits(links[origin + i])
-    pairs = np.empty((count, 2), np.int32)
-    cdef int32_t[:, ::1] pair = pairs
-    with nogil:
-        count = 0
-        for i in range(darks):
-            spend(&meter, 8)
-            place = origin + square[i, 0] * stride + square[i, 1]
-            moves = links[place]
-            while moves:
-                pair[count, 0], pair[count, 1] = i, vertex[place + step[pop_lowest(&moves)]]
-                count += 1
-    return squares, vertices, darks, pairs
+    return None if found < 0 else (start, found)

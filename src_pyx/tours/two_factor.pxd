@@ -7,8 +7,8 @@
 # a free square, or 1 at a given end. A required move is in use but is no link, so it is never
 # dropped. A square that has all its moves required has no links.
 #
-# The construction's blocks are made with these functions, and must never change. So each must
-# keep its results, and the random numbers that it draws.
+# This file is frozen: a pickled construction finds its blocks again with these functions, so each
+# must keep its results, and the random numbers that it draws.
 
 from common.bits cimport any_of, opposite, pop_lowest
 from common.stopping cimport Meter, spend

@@ -121,13 +121,12 @@ cdef class Walker:
     cdef int64_t tie_weight  # 1, or 0 to do without the pivot
     cdef uint64_t noise  # bends the tie-break; 0 for not at all
     cdef uint64_t random  # for the rotations
-    cdef object watch
     cdef Meter meter
 
-    def __init__(self, shape, mask, moves, int64_t size, watch):
+    def __init__(self, shape, mask, moves, int64_t size):
         # `mask` is true where blocked, or None. `moves` has 8 entries.
         self.rows, self.cols = shape
-        self.size, self.watch, self.meter, self.tie_weight = size, watch, new_meter(watch), 1
+        self.size, self.meter, self.tie_weight = size, new_meter(), 1
         cdef Moves* table = &self.moves
         cdef int64_t beside = 0
         cdef int k
@@ -177,7 +176,7 @@ cdef class Walker:
         with nogil:
             self.begin(0)
             found = self.walk_and_rotate(0)
-        return self.finish(False) if found else None
+        return self.finish() if found else None
 
     def backtrack(self, start, target, uint64_t noise, int64_t budget):
         """True for a tour, False for a proof of none, None after `budget` steps back."""
@@ -188,20 +187,19 @@ cdef class Walker:
             outcome = self.depth_first(budget)
         return None if outcome == UNDECIDED else outcome == FOUND
 
-    cpdef finish(self, bint reverse):
-        """The move numbers of the tour just found; with `reverse`, counted from its other end."""
+    cpdef finish(self):
+        """The move numbers of the tour just found."""
         cdef int32_t* numbers = self.numbers
         cdef int64_t i, at = self.unpadded(self.head)
         assert self.finished()
-        cdef int32_t first = self.size - 1 if reverse else 0, change = -1 if reverse else 1
         with nogil:
             if self.depth < self.size - 1:
-                numbers[self.unpadded(self.target)] = first + change * (self.size - 1)
-            for i in range(self.depth, 0 if reverse else self.numbered, -1):
+                numbers[self.unpadded(self.target)] = self.size - 1
+            for i in range(self.depth, self.numbered, -1):
                 spend(&self.meter, 1)
-                numbers[at] = first + change * i
+                numbers[at] = i
                 at -= self.moves.grid_step[self.trail[i - 1]]
-            numbers[self.unpadded(self.start)] = first
+            numbers[self.unpadded(self.start)] = 0
         return self.grid
 
     cdef int64_t place(self, square) except -2:

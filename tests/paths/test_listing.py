@@ -43,6 +43,7 @@ def test_counts_are_exact_and_lists_are_lazy():
     assert next(kf.all_shortest_paths(None, (0, 0), (9000, 9000))).moves == 6000
 
 
+@pytest.mark.slow
 def test_a_sliver_of_paths_is_counted_without_a_map():
     """The only shortest paths mix 3,000 moves of (3, 2) with two of (3, -2)."""
     board = kf.Board(None, piece="zebra")

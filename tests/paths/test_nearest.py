@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast.paths.search import Searches
+from knightfast.paths.engines import astar as astar_engine
 
 from .. import checker
 from ..strategies import LEAPERS, boards, free_squares, sweep
@@ -104,7 +104,7 @@ def test_a_batch_that_shares_an_end_uses_maps(piece, caplog):
 
 
 def test_a_batch_uses_the_formula_where_one_pair_does(monkeypatch):
-    monkeypatch.delattr(Searches, "__init__")
+    monkeypatch.delattr(astar_engine, "searchers")
     board = kf.Board(4000, piece=(3, 8))
     starts, goals = np.random.default_rng(0).integers(100, 3900, size=(2, 20, 2))
     expected = [kf.distance(board, *pair) for pair in zip(starts, goals, strict=True)]

@@ -48,6 +48,7 @@ def test_every_method_agrees_with_the_checker(board, data):
 
 @pytest.mark.parametrize("piece", ["knight", "horse", "zebra", "camel", (0, 1), (1, 1), (6, 7)])
 @pytest.mark.parametrize("share", sweep([0.15, 0.35, 0.62], [0.35]))
+@pytest.mark.slow
 def test_long_queries_on_one_board(piece, share):
     """These outlast the brief stages, and reuse a workspace."""
     rng = np.random.default_rng(5)

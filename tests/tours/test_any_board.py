@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._core.stopping import unlimited
 from knightfast.board import geometry_of
 from knightfast.tours.colours import colour_counts
 
@@ -116,9 +115,9 @@ def test_a_proof_says_which_it_is(board, options, words):
 def test_colours_are_counted_alike_with_and_without_a_mask(piece):
     for shape in itertools.product(range(1, 14), repeat=2):
         geometry = geometry_of(kf.Board(shape, piece=piece))
-        colours = [geometry.piece.colour(square) for square in np.ndindex(shape)]
-        assert colour_counts(geometry, unlimited) == (colours.count(0), colours.count(1))
-        assert geometry.piece.colours(np.s_[0 : shape[0], 0 : shape[1]]).ravel().tolist() == colours
+        colours = [geometry.colour(square) for square in np.ndindex(shape)]
+        assert colour_counts(geometry) == (colours.count(0), colours.count(1))
+        assert geometry.colours(np.s_[0 : shape[0], 0 : shape[1]]).ravel().tolist() == colours
 
 
 def test_seeds():

@@ -131,8 +131,9 @@ def as_mapping(grid):
     return {square: int(grid[square]) for square in map(tuple, np.argwhere(grid >= 0).tolist())}
 
 
-def test_puzzles():
-    for answer in known.PUZZLES:
+@pytest.mark.parametrize("part", sweep(range(6), [1]))
+def test_puzzles(part):
+    for answer in known.PUZZLES[part::6]:
         grid = np.array(answer["clues"])
         if found := tour_or_none(grid.shape, clues=grid):
             check_conditions(found, clues=as_mapping(grid))
@@ -155,6 +156,7 @@ def test_the_solver_counts_a_puzzles_solutions():
 
 
 @pytest.mark.parametrize("index", sweep([2, 3, 5, 8], quick=[2, 5]))
+@pytest.mark.slow
 def test_boards_that_need_the_solver(index):
     pytest.importorskip("pysat")
     answer = known.HARD[index]
@@ -169,6 +171,7 @@ def test_symmetric_counts():
 
 @pytest.mark.parametrize("seed", sweep(range(12), quick=[0, 1]))
 @pytest.mark.parametrize("piece", ["knight", "zebra"])
+@pytest.mark.slow
 def test_large_boards_need_no_complete_search(piece, seed):
     board = kf.Board((60, 70), blocked=[(20, 20), (31, 50)], piece=piece)
     model, other = (kf.tour(board, closed=True, seed=seed + more) for more in (0, 100))

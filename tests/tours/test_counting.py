@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
-from knightfast._core.stopping import unlimited
 from knightfast.board import geometry_of
-from knightfast.tours import solving
-from knightfast.tours.count import estimate, frontier
-from knightfast.tours.job import CountJob, finish
+from knightfast.tours import estimate, solve
+from knightfast.tours.engines.route import Route
+from knightfast.tours.job import finish, job_for
 from knightfast.tours.question import ask
 
 from .. import known
@@ -76,7 +75,7 @@ def test_counts_are_exact_at_any_size():
 )
 def test_half_a_sweep_and_a_whole_one_agree(shape, closed, monkeypatch):
     joined = kf.count_tours(shape, closed=closed)
-    monkeypatch.setattr(frontier.Route, "halves", lambda *_: [])
+    monkeypatch.setattr(Route, "halves", lambda *_: [])
     assert kf.count_tours(shape, closed=closed) == joined > 2**128
 
 
@@ -161,7 +160,9 @@ def test_the_sweep_decides_known_ends(answers):
             check_strip(shape, answers["ends"][s][e] == "1", **ends)
 
 
-@pytest.mark.parametrize("answer", known.STRIPS, ids=lambda x: str(x["shape"]))
+@pytest.mark.parametrize(
+    "answer", sweep(known.STRIPS, known.STRIPS[:1]), ids=lambda x: str(x["shape"])
+)
 def test_long_strips_with_holes(answer):
     board = kf.Board(answer["shape"], blocked=answer["blocked"])
     ends = {"start": answer["start"], "end": answer["end"]}
@@ -193,6 +194,7 @@ def test_a_count_of_years_is_refused(board, options):
         kf.count_tours(board, **options)
 
 
+@pytest.mark.slow
 def test_the_ways_out_of_a_refusal():
     assert kf.count_tours((14, 11), limit=5) == 5
     with pytest.raises(RuntimeWarning, match="backtracking instead"):  # and so it goes on
@@ -213,8 +215,8 @@ def test_a_count_of_seconds_is_not_refused():
 
 
 def test_the_estimates_are_not_too_high():
-    job = CountJob(solving.new_job(ask(geometry_of(6), None, None, True), None, unlimited))
-    tour, draw = finish(job.attempt(job.question, 1000, None)), random.Random(1)
+    job = job_for(ask(geometry_of(6), None, None, True), None)
+    tour, draw = finish(solve.trial(job.question, None, 10**7)), random.Random(1)
     probes = [finish(estimate.by_probe(job, tour, math.inf, draw)) for _ in range(40)]
     assert 9862 / 10 < sum(sorted(probes)[:-1]) / len(probes) < 9862 * 3
     assert 1 <= estimate.by_reversals(job, tour) <= 9862

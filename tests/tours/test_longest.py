@@ -67,8 +67,8 @@ def test_branch_and_bound_alone(board, data, closed):
     start = data.draw(st.sampled_from(free))
     around = [checker.successors(board.blocked, board.piece, square) for square in free]
     neighbours = [sum(1 << free.index(other) for other in others) for others in around]
-    dark = sum(geometry_of(board).piece.colour(x) << k for k, x in enumerate(free))
-    search = LongestSearch(neighbours, dark, closed, 0, len(free), None)
+    dark = sum(geometry_of(board).colour(x) << k for k, x in enumerate(free))
+    search = LongestSearch(neighbours, dark, closed, 0, len(free))
     search.run(free.index(start), 2 ** len(free) - 1 - 2 ** free.index(start))
     assert len(search.best) == checker.brute_force_longest(
         board.blocked, board.piece, start, closed

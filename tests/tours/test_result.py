@@ -204,6 +204,7 @@ def test_printing():
     assert len(lines) == 7 and lines[3].strip() == "..." == lines[0].split()[3]
 
 
+@pytest.mark.slow
 def test_dask_computes_a_lazy_grid_in_other_processes(tmp_path):
     array = pytest.importorskip("dask.array")
     distributed = pytest.importorskip("distributed")

@@ -3,8 +3,6 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 @final
 class CycleSearch:
     def __init__(
@@ -15,7 +13,6 @@ class CycleSearch:
         closed: bool,
         listing: bool,
         seed: int,
-        watch: Watch,
     ) -> None: ...
     @property
     def total(self) -> int: ...

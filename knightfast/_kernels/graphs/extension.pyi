@@ -3,8 +3,6 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 @final
 class Extender:
     def __init__(
@@ -15,7 +13,6 @@ class Extender:
         clues: list[tuple[int, int]],
         image: NDArray[np.int32] | None,
         closed: bool,
-        watch: Watch,
     ) -> None: ...
     @property
     def total(self) -> int: ...

@@ -3,16 +3,14 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 def by_midpoint(
-    moves: NDArray[np.int32], squares: NDArray[np.int32], axis: int, watch: Watch
+    moves: NDArray[np.int32], squares: NDArray[np.int32], axis: int
 ) -> NDArray[np.int32]: ...
 
 @final
 class Order:
     def __init__(
-        self, moves: NDArray[np.int32], vertices: int, image: NDArray[np.int32] | None, watch: Watch
+        self, moves: NDArray[np.int32], vertices: int, image: NDArray[np.int32] | None
     ) -> None: ...
     @property
     def width(self) -> int: ...

@@ -3,16 +3,13 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 @final
 class Rotator:
     def __init__(
-        self, size: int, moves: NDArray[np.int32], required: NDArray[np.int32], watch: Watch
+        self, size: int, moves: NDArray[np.int32], required: NDArray[np.int32]
     ) -> None: ...
     @property
     def work(self) -> int: ...
-    def survey(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]: ...
     def walk(
         self,
         start: int,

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 
 from ..._core.pieces import Move
 from ..._core.squares import Shape, Square
-from ..._core.stopping import Watch
 
 def bound(strategy: int, x: int, y: int, a: int, b: int) -> int: ...
 def bitboard(
@@ -15,7 +14,6 @@ def bitboard(
     above: int,
     left: int,
     size: tuple[int, int],
-    watch: Watch,
 ) -> NDArray[np.uint8]: ...
 
 @final
@@ -38,22 +36,16 @@ class Searcher:
         starts: Square | NDArray[np.int64],
         goals: Square | NDArray[np.int64],
         strategy: int,
-        watch: Watch,
     ) -> NDArray[np.int64] | int: ...
     def explore(
         self,
         starts: Square | NDArray[np.int64],
         goals: Square | NDArray[np.int64],
         strategy: int,
-        watch: Watch,
     ) -> tuple[NDArray[np.int64] | int, NDArray[np.int64]]: ...
     def measure(
         self,
         starts: NDArray[np.int64],
         goals: NDArray[np.int64],
         moves: NDArray[np.int64],
-        watch: Watch,
     ) -> int: ...
-    def into_map(
-        self, starts: Square | NDArray[np.int64], backward: bool, watch: Watch
-    ) -> NDArray[np.int32]: ...

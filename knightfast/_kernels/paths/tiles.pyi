@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from ..._core.pieces import Move
 from ..._core.squares import Square
-from ..._core.stopping import Watch
 
 @final
 class TileSearcher:
@@ -15,19 +14,17 @@ class TileSearcher:
         leap: tuple[int, int],
         moves: tuple[Move, ...],
         lame: bool,
-        watch: Watch,
     ) -> None: ...
     @property
     def expanded(self) -> int: ...
     def find(
-        self, starts: Square | NDArray[np.int64], goals: Square | NDArray[np.int64], watch: Watch
+        self, starts: Square | NDArray[np.int64], goals: Square | NDArray[np.int64]
     ) -> NDArray[np.int64] | int: ...
     def measure(
         self,
         starts: NDArray[np.int64],
         goals: NDArray[np.int64],
         moves: NDArray[np.int64],
-        watch: Watch,
     ) -> int: ...
     def fill_map(
         self,
@@ -35,5 +32,4 @@ class TileSearcher:
         backward: bool,
         distances: NDArray[np.int32],
         cols: int,
-        watch: Watch,
     ) -> None: ...

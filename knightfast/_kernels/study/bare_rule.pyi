@@ -3,8 +3,6 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 TIES: dict[str, int]
 
 @final
@@ -17,7 +15,6 @@ class Walker:
         ties: int,
         values: NDArray[np.int64] | None,
         table: NDArray[np.int32] | None,
-        watch: Watch,
     ) -> None: ...
     @property
     def steps_back(self) -> int: ...

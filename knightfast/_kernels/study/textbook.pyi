@@ -1,9 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.pieces import Layout
+from ..._core.geometry import Layout
 from ..._core.squares import Square
-from ..._core.stopping import Watch
 
 HEURISTICS: dict[str, int]
 
@@ -17,5 +16,4 @@ def search(
     heuristic: int,
     given: NDArray[np.float64] | None,
     weight: float,
-    watch: Watch,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...

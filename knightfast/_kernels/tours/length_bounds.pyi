@@ -1,8 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Watch
-
 def regions(
     links: NDArray[np.uint8],
     dark: NDArray[np.uint8],
@@ -10,7 +8,6 @@ def regions(
     room: memoryview,
     steps: list[int],
     size: int,
-    watch: Watch,
 ) -> NDArray[np.int64]: ...
 def components(
     free: NDArray[np.uint8],
@@ -19,6 +16,5 @@ def components(
     size: int,
     start: int,
     blocks: bool,
-    watch: Watch,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
-def twins(links: NDArray[np.uint8], steps: list[int], start: int, watch: Watch) -> list[int]: ...
+def twins(links: NDArray[np.uint8], steps: list[int], start: int) -> list[int]: ...

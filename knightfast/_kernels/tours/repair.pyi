@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from ..._core.pieces import Move
 from ..._core.squares import Shape
-from ..._core.stopping import Watch
 
 @final
 class Repair:
@@ -19,7 +18,6 @@ class Repair:
         origin: int,
         size: int,
         seed: int,
-        watch: Watch,
     ) -> None: ...
     @property
     def numbers(self) -> NDArray[np.int32]: ...
@@ -31,5 +29,4 @@ class Repair:
         closed: bool,
         sweeps: int,
         start: int,
-        reverse: bool,
     ) -> bool: ...

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from ..._core.pieces import Move
 from ..._core.squares import Shape, Square
-from ..._core.stopping import Watch
 
 @final
 class Walker:
@@ -15,11 +14,10 @@ class Walker:
         mask: NDArray[np.bool_] | None,
         moves: tuple[Move, ...],
         size: int,
-        watch: Watch | None,
     ) -> None: ...
     def repair(self, start: Square, target: Square | None, noise: int, stir: bool) -> bool: ...
     def backtrack(
         self, start: Square, target: Square | None, noise: int, budget: int
     ) -> bool | None: ...
     def walk(self, start: Square, closed: bool) -> NDArray[np.int32] | None: ...
-    def finish(self, reverse: bool) -> NDArray[np.int32]: ...
+    def finish(self) -> NDArray[np.int32]: ...

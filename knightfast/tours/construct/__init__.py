@@ -4,18 +4,18 @@ The same arguments must give the same tour in every release: pickles and `method
 rely on it, and tests/test_stored.py holds it.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.pieces import KNIGHT, moves_on
+from ..._core.geometry import Flat
+from ..._core.pieces import KNIGHT, moves_of
 from ..._core.squares import Shape, Square
-from ..._core.stopping import Watch, unlimited
+from ..._core.stopping import check_time as check_time
 from ..._kernels.tours.patches import Patchwork
 from ...pickling import reduced
-from ..proofs import is_knight_rectangle
 from ..question import Question, shape_of
 from .blocks import Side, crossing
 from .plan import plan
@@ -27,7 +27,7 @@ def why_not_constructed(question: Question, seed: int | None) -> str | None:
         return "takes no seed"
     if not question.is_plain:
         return "takes no conditions"
-    if not is_knight_rectangle(question.geometry):
+    if not (isinstance(question.geometry, Flat) and question.geometry.is_knight_rectangle):
         return "needs the knight, on a flat board with nothing blocked"
     short, long = sorted(shape_of(question.geometry))
     if short < 6 and question.start and question.end and long > 1:
@@ -70,12 +70,14 @@ def _place_end(at: int, root: tuple[int, int, int], period: int) -> tuple[int, i
 class Constructed:
     """A tour that stores only its plan. The proofs and `why_not_constructed` must allow it."""
 
-    __slots__ = ("_patchwork", "_recipe")
-
     def __init__(
         self, shape: Shape, start: Square, end: Square | None, closed: bool, reverse: bool
     ) -> None:
         self._recipe = shape, start, end, closed, reverse
+
+    @cached_property
+    def _patchwork(self) -> Patchwork:
+        shape, start, end, closed, reverse = self._recipe
         period = 8 if 3 in shape else 6  # 3x6 has no tour
         down = above, height, below = _place_root(shape[0], start[0], period)
         across = left, width, right = _place_root(shape[1], start[1], period)
@@ -99,7 +101,12 @@ class Constructed:
             (height, width), period, has_runs, start, start if closed else end, route, reverse
         )
         cuts = tuple(sorted(row_cuts)), tuple(sorted(col_cuts))
-        self._patchwork = Patchwork(found, counts, top, first_col, period, *cuts)
+        return Patchwork(found, counts, top, first_col, period, *cuts)
+
+    def backwards(self) -> "Constructed | None":
+        """The same moves from the other end; or None, if both its ends were given."""
+        shape, start, end, closed, reverse = self._recipe
+        return None if end else Constructed(shape, start, None, closed, not reverse)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(Constructed, *self._recipe)
@@ -117,17 +124,17 @@ class Constructed:
         step = numbers.step if len(numbers) > 1 else 1
         return self._patchwork.squares(numbers.start, step, len(numbers))
 
-    def grid(self, watch: Watch = unlimited) -> NDArray[np.int32]:
+    def grid(self) -> NDArray[np.int32]:
         grid = np.empty(self._recipe[0], np.int32)
-        self.fill(grid, 0, watch)
+        self.fill(grid, 0)
         return grid
 
-    def fill(self, out: NDArray[np.integer], top: int, watch: Watch) -> None:
+    def fill(self, out: NDArray[np.integer], top: int) -> None:
         """Write whole rows of the grid, from `top` on, into an array of 32 or 64 bits."""
         if out.itemsize == 4:
-            self._patchwork.window32(out.view(np.uint32), top, 0, watch)
+            self._patchwork.window32(out.view(np.uint32), top, 0)
         else:
-            self._patchwork.window64(out.view(np.uint64), top, 0, watch)
+            self._patchwork.window64(out.view(np.uint64), top, 0)
 
     def squares_at(self, numbers: NDArray[np.int64]) -> NDArray[np.int32]:
         return self._patchwork.squares_at(numbers)
@@ -140,16 +147,15 @@ class Constructed:
         row_step, col_step = (span.step if len(span) > 1 else 1 for span in (rows, cols))
         if window.size and abs(row_step) == abs(col_step) == 1:
             corner = min(rows[0], rows[-1]), min(cols[0], cols[-1])
-            self._patchwork.window64(window.view(np.uint64), *corner, unlimited)
+            self._patchwork.window64(window.view(np.uint64), *corner)
             return window[::row_step, ::col_step]
         self._patchwork.sample(window, rows.start, row_step, cols.start, col_step)
         return window
 
 
-def constructed(asked: Question) -> Constructed:
-    question, reverse = asked.simplified()
+def constructed(question: Question) -> Constructed:
     ends = question.start or (0, 0), question.end
-    return Constructed(shape_of(question.geometry), *ends, question.closed, reverse)
+    return Constructed(shape_of(question.geometry), *ends, question.closed, False)
 
 
 def pattern(shape: Shape) -> NDArray[np.uint8]:
@@ -168,7 +174,7 @@ def _moves_made(shape: Shape) -> NDArray[np.uint8]:
     grid = Constructed(shape, (0, 0), None, closed, False).grid()
     around = np.pad(grid, 2, constant_values=-2 * size)
     made = np.zeros(shape, np.uint8)
-    for k, (dr, dc) in enumerate(moves_on(KNIGHT, None)):
+    for k, (dr, dc) in enumerate(moves_of(KNIGHT)):
         gap = abs(grid - around[2 + dr :, 2 + dc :][: shape[0], : shape[1]])
         made[(gap == 1) | (gap == size - 1) & closed] |= 1 << k
     return made

@@ -7,10 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._core.geometry import Geometry
+from ..._core.geometry import Flat
 from ..._core.pieces import KNIGHT
 from ..._core.squares import Shape, Square
-from ..._core.stopping import unlimited
 from ..padded import PaddedQuestion
 from ..question import Question
 
@@ -64,12 +63,12 @@ def ports(shape: Shape, path: Path, side: Side) -> list[Edge]:
     return found[:needed] if len(found) >= needed else []
 
 
-def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
+def _search(flat: Flat, questions: list[Question], suits: Callable[[Path], bool]) -> Path:
     """Answer the questions in turn, in ever new ways, until a path suits.
 
     The blocks are finitely many, and the slow tests find each within these bounds.
     """
-    padded = PaddedQuestion(questions[0], unlimited)
+    padded = PaddedQuestion(flat, questions[0])
     for attempt in range(_MOST_ATTEMPTS):
         question = questions[attempt % len(questions)]
         loops = padded.loops(question, attempt)
@@ -78,7 +77,7 @@ def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
             if not questions:
                 break
         elif loops.merge(_MOST_ROUNDS):
-            grid = padded.inside(loops.numbers(padded.place(question.start), False))
+            grid = padded.inside(loops.numbers(padded.place(question.start)))
             order = np.argsort(grid, axis=None)[-padded.size :]
             path = tuple(divmod(place, padded.shape[1]) for place in order.tolist())
             if suits(path):
@@ -89,8 +88,9 @@ def _search(questions: list[Question], suits: Callable[[Path], bool]) -> Path:
 @lru_cache(maxsize=4096)
 def crossing(shape: Shape, start: Square, end: Square | None, sides: tuple[Side, ...]) -> Path:
     """A tour of a block with ports on the given sides. An `end` equal to `start` closes it."""
-    question = Question(Geometry(shape, KNIGHT), start, None if end == start else end, end == start)
-    return _search([question], lambda path: all(ports(shape, path, side) for side in sides))
+    flat = Flat(shape, KNIGHT)
+    question = Question(flat, start, None if end == start else end, end == start)
+    return _search(flat, [question], lambda path: all(ports(shape, path, side) for side in sides))
 
 
 @lru_cache(maxsize=1024)
@@ -106,10 +106,14 @@ def detour(shape: Shape, port: Edge, own_port: Edge) -> Path:
 
     squares = list(product(range(shape[0]), range(shape[1])))
     other_half = [square for square in squares if half(square) != half(port[0])]
-    geometry = Geometry(shape, KNIGHT).without(other_half, unlimited)
+    geometry = Flat(shape, KNIGHT).without(other_half)
     starts, ends = (
-        [square for square in squares if KNIGHT.joins(square, outside) and geometry.is_free(square)]
+        [
+            square
+            for square in squares
+            if geometry.joins(square, outside) and geometry.is_free(square)
+        ]
         for outside in port
     )
     questions = [Question(geometry, start, end, False) for start in starts for end in ends]
-    return _search(questions, lambda path: own_port in pairwise(path))
+    return _search(geometry, questions, lambda path: own_port in pairwise(path))

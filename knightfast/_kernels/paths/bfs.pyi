@@ -1,0 +1,19 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.geometry import Layout
+from ..._core.squares import Square
+
+@final
+class Spreader:
+    @property
+    def expanded(self) -> int: ...
+    def __init__(self, layout: Layout, mask: NDArray[np.bool_] | None, lame: bool) -> None: ...
+    def find(
+        self, starts: Square | NDArray[np.int64], goals: Square | NDArray[np.int64]
+    ) -> NDArray[np.int64] | int: ...
+    def reach(self, starts: Square | NDArray[np.int64], most: int) -> NDArray[np.uint32]: ...
+    def explored(self) -> NDArray[np.uint32]: ...
+    def into_map(self, starts: Square | NDArray[np.int64], backward: bool) -> NDArray[np.int32]: ...

@@ -1,1 +1,0 @@
-"""The engines that count and list tours."""

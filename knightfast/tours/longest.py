@@ -1,0 +1,67 @@
+"""From a question to its longest tour: a full one if that comes soon, or else the best found."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.arrays import parts
+from .._core.geometry import Flat
+from .._core.stopping import log, time_limit
+from .._kernels.paths.bfs import Spreader
+from . import solve
+from .engines import branch_and_bound, local_search
+from .job import FlatJob, Source, finish
+from .question import Question, RefutedError
+from .stored import Stored
+
+_FULL_TOUR_SLICES = 128  # that are spent on a full tour, before the longest is looked for
+
+
+class Found(NamedTuple):
+    geometry: Flat  # with the skipped squares blocked
+    source: Source
+    engine: str
+    skipped: NDArray[np.int32]
+    bound: int
+    cut_off: int = 0  # of the skipped squares, those to which no moves lead from the tour
+
+
+def _found(flat: Flat, grid: NDArray[np.int32], engine: str, bound: int) -> Found:
+    mask = np.empty(grid.shape, np.bool_)
+    skipped, blocked = [], flat.blocked
+    for rows, cols in parts(grid.shape):
+        mask[rows, cols] = unused = grid[rows, cols] < 0
+        down, across = (unused > blocked[rows, cols]).nonzero()
+        skipped.append(np.array([down + rows.start, across + cols.start], np.int32).T)
+    toured = flat.on(flat.shape, mask)
+    squares = np.ascontiguousarray(np.concatenate(skipped))
+    reached = Spreader(flat.layout, flat.mask, False).reach(next(toured.free_squares()), 2**62)
+    cut_off = flat.free - len(reached)
+    return Found(toured, Stored(grid, toured.free), engine, squares, bound, cut_off)
+
+
+def longest(question: Question, seed: int | None) -> Found:
+    """The best that is found by the time limit."""
+    flat, most = question.geometry, question.geometry.free
+    if not isinstance(flat, Flat):
+        raise ValueError("longest_tour takes no board that wraps, and no piece with several leaps")
+    job = FlatJob(flat, question, seed)
+    try:
+        if full := finish(solve.attempt(question, seed, _FULL_TOUR_SLICES * job.slice)):
+            return Found(flat, *full, np.empty((0, 2), np.int32), most)
+    except RefutedError:
+        most -= 1
+    engine = "local search"
+    grid, length, bound = local_search.search(job)
+    bound = min(bound, most - most % 2 if question.closed else most)
+    log.debug("engine %s: %d squares, of at most %d", engine, length, bound)
+    with time_limit(None):  # the time may be up, and the best so far must still be handed over
+        graph_job = job.on_graph() if length < bound and branch_and_bound.applies(job) else None
+    if graph_job:
+        order, bound = branch_and_bound.search(graph_job, length, bound)
+        log.debug("engine branch and bound: at most %d squares", bound)
+        if len(order):
+            grid, engine = job.placement().tour(order).grid(), "branch and bound"
+    with time_limit(None):
+        return _found(flat, grid, engine, bound)

@@ -1,1 +1,0 @@
-"""The engines that search for one tour."""
