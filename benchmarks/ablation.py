@@ -9,7 +9,6 @@ import random
 import re
 import statistics
 import time
-import timeit
 import warnings
 from collections import defaultdict
 from contextlib import contextmanager
@@ -216,11 +215,12 @@ def main():
     parser = argparse.ArgumentParser("python -m benchmarks.ablation", description=__doc__)
     parser.add_argument("kinds", nargs="*", default=[*TABLES], help=", ".join(TABLES))
     parser.add_argument("--questions", type=int, default=2400)
-    parser.add_argument("--limit", type=float, default=30, help="of each question's time, in W")
+    parser.add_argument(
+        "--limit", type=float, default=0.4, help="of each question's time, in seconds"
+    )
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", RuntimeWarning)
-    w = min(timeit.repeat(lambda: kf.tour(1000, method="warnsdorff").grid, number=1, repeat=10))
-    timeout = arguments.limit * w
+    timeout = arguments.limit
     for kind in arguments.kinds:
         tried = defaultdict(list)
         for text, call in QUESTIONS[kind](arguments.questions):

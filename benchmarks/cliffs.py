@@ -3,7 +3,6 @@
 import argparse
 import random
 import time
-import timeit
 
 import knightfast as kf
 
@@ -62,15 +61,16 @@ def main():
     parser = argparse.ArgumentParser("python -m benchmarks.cliffs", description=__doc__)
     parser.add_argument("--questions", type=int, default=3000)
     parser.add_argument("--first", type=int, default=0, help="seed")
-    parser.add_argument("--limit", type=float, default=50, help="of each question's time, in W")
+    parser.add_argument(
+        "--limit", type=float, default=0.5, help="of each question's time, in seconds"
+    )
     arguments = parser.parse_args()
-    w = min(timeit.repeat(lambda: kf.tour(1000, method="warnsdorff").grid, number=1, repeat=10))
     seeds = range(arguments.first, arguments.first + arguments.questions)
-    found = sorted((timed(seed, arguments.limit * w) for seed in seeds), reverse=True)
-    cliffs = sum(seconds >= arguments.limit * w or "Error" in text for seconds, text in found)
+    found = sorted((timed(seed, arguments.limit) for seed in seeds), reverse=True)
+    cliffs = sum(seconds >= arguments.limit or "Error" in text for seconds, text in found)
     for seconds, text in found[: max(cliffs, 10)]:
-        print(f"{seconds / w:5.0f} W  {text}")
-    print(f"{cliffs} of {len(found)} were refused, or took {arguments.limit:g} W or more")
+        print(f"{seconds:7.3f} s  {text}")
+    print(f"{cliffs} of {len(found)} were refused, or took {arguments.limit:g} s or more")
 
 
 if __name__ == "__main__":

@@ -29,8 +29,8 @@ class Pair(NamedTuple):
 
     def cells(self):
         ours, theirs = self.ours / self.queries, self.theirs / self.queries
-        if self.rival == "W":
-            return self.work, duration(ours), "", "", f"{rounded(ours / self.theirs)} W"
+        if self.rival == "a sort":
+            return self.work, duration(ours), "", "", ""
         result = f"{rounded(theirs / ours)}× as fast"
         if ours > theirs:
             result = f"{rounded(ours / theirs)}× its time"
@@ -52,10 +52,10 @@ def markdown(columns, rows):
 
 
 def speed_tables(every):
-    """Work that has a real rival is not shown in W as well."""
-    rivalled, tables = {x.work for x in every if x.rival != "W"}, defaultdict(list)
+    """Work that has a real rival is not shown alone as well."""
+    rivalled, tables = {x.work for x in every if x.rival != "a sort"}, defaultdict(list)
     for pair in every:
-        if pair.rival != "W" or pair.work not in rivalled:
+        if pair.rival != "a sort" or pair.work not in rivalled:
             tables[pair.table].append(pair.cells())
     columns = "Work", "knightfast", "Against", "Theirs", "Result"
     return {name: markdown(columns, rows) for name, rows in tables.items()}
@@ -86,7 +86,7 @@ def machine(results):
 
 
 def draw_peers(every, path):
-    shown = [x for x in every if x.table in ("paths", "costs") and x.rival != "W"]
+    shown = [x for x in every if x.table in ("paths", "costs") and x.rival != "a sort"]
     figure = Figure(figsize=(7.5, 1 + 0.22 * len(shown)), layout="constrained")
     ax, ratios = figure.add_subplot(), [x.theirs / x.ours for x in shown]
     labels = [f"{x.work}: {x.rival}".replace("`", "") for x in shown]

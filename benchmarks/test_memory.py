@@ -42,7 +42,7 @@ def loading(path):
 # For each job on 1000×1000: what makes its call from a folder, and a ceiling in bytes a square.
 JOBS = {
     "A constructed tour's `.grid`": (lambda _: lambda: kf.tour(1000).grid, 4.5),
-    "Warnsdorff's rule": (lambda _: lambda: kf.tour(1000, method="warnsdorff").grid, 10),
+    "Warnsdorff's rule": (lambda _: lambda: kf.tour(1000, method="warnsdorff").grid, 5.5),
     "A closed tour, 5% holes": (lambda _: from_mask(boards.balanced_holes(1000), closed=True), 16),
     "Paths by every method": (searches, 8),
     "`read_tour` of a `.npy` file, with `.grid`": (lambda folder: loading(folder / "t.npy"), 5.5),

@@ -11,7 +11,7 @@ import pytest
 from knightfast.cli.workloads import best_times
 
 from .suite import COMPARISONS, US
-from .suite.comparison import W
+from .suite.comparison import SORT
 
 FLOORS = json.loads(Path(__file__).with_name("floors.json").read_text("utf-8"))
 OURS = {}  # our best time and our answer, by work
@@ -35,12 +35,12 @@ def test_speed(benchmark, work, solver):
     result = benchmark.pedantic(call) if solver in comparison.once else benchmark(call)
     if benchmark.disabled:
         return
-    answer = comparison.answer(result) if comparison.answer and solver != W else None
+    answer = comparison.answer(result) if comparison.answer and solver != SORT else None
     if solver == US:
         OURS[work] = benchmark.stats["min"], answer
     elif work in OURS:
         ours, our_answer = OURS[work]
-        assert solver == W or answer == our_answer
+        assert solver == SORT or answer == our_answer
         ratio, floor = benchmark.stats["min"] / ours, FLOORS.get(work, {}).get(solver)
         assert floor, "it has no floor yet: see CONTRIBUTING.md"
         if ratio < floor:  # The machine's speed may have changed between the rows, so take turns.

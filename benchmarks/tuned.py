@@ -9,7 +9,7 @@ from knightfast.reference.astar import knight_distance
 
 from .peers.graphs import MOVES
 
-TAKEN = 96
+AN_EXIT, TAKEN = 1 << 27, 24 << 27
 
 
 def _padded(free, margin_value):
@@ -17,31 +17,29 @@ def _padded(free, margin_value):
 
 
 def warnsdorff(side):
-    """The grid of the greedy walk from the corner, which finishes on the boards that we time."""
+    """The grid of the greedy walk from the corner, which finishes on the boards that we time.
+
+    A cell holds its exits above its tie-break, and once it is visited, its number.
+    """
     stride = side + 4
     steps = [dr * stride + dc for dr, dc in MOVES]
-    free = _padded(np.ones((side, side), np.uint8), 0)
-    cells = (sum(np.roll(free, step) for step in steps) + TAKEN * (1 - free)).tolist()
-    moves = [(step, dr, dc) for step, (dr, dc) in zip(steps, MOVES, strict=True)]
-    head, y, x = 2 * stride + 2, 1 - side, 1 - side  # y and x count half squares from the centre
-    path = []
-    for _ in range(side * side):
-        path.append(head)
-        cells[head] += TAKEN
-        fewest, best = 9, moves[0]
-        for move in moves:
-            square = head + move[0]
-            cells[square] = exits = cells[square] - 1
-            if exits <= fewest and (
-                exits < fewest or y * (move[1] - best[1]) + x * (move[2] - best[2]) > 0
-            ):
-                fewest, best = exits, move
-        head += best[0]
-        y += 2 * best[1]
-        x += 2 * best[2]
-    grid = np.empty(stride * stride, np.int32)
-    grid[path] = np.arange(len(path))
-    return grid.reshape(stride, stride)[2:-2, 2:-2]
+    free = _padded(np.ones((side, side), np.int64), 0)
+    inward = np.arange(side) * np.arange(side)[::-1]
+    keys = AN_EXIT * sum(np.roll(free, step) for step in steps) + _padded(
+        inward[:, None] + inward, 0
+    )
+    cells = np.where(free, keys, TAKEN).tolist()
+    head = 2 * stride + 2
+    for number in range(side * side):
+        cells[head] = TAKEN + number
+        least, best = TAKEN, head
+        for step in steps:
+            square = head + step
+            cells[square] = cell = cells[square] - AN_EXIT
+            if cell < least:
+                least, best = cell, square
+        head = best
+    return (np.array(cells) % AN_EXIT).astype(np.int32).reshape(stride, stride)[2:-2, 2:-2]
 
 
 def astar(board):

@@ -467,3 +467,27 @@ def test_bench(run, monkeypatch):
     assert len(run("bench").splitlines()) == 7
     for result in json.loads(run("bench --json"))["results"]:
         assert result["ratio"] == result["reference_seconds"] / result["compiled_seconds"]
+
+
+def test_a_window_of_a_huge_tour(run):
+    grid = kf.tour(10**6).lazy_grid
+    for window, part in ("0:2,-3:", np.s_[:2, -3:]), ("-2:,5:8", np.s_[-2:, 5:8]):
+        lines = run(f"tour 1000000 --window {window} --format csv").split()
+        assert [list(map(int, line.split(","))) for line in lines] == grid[part].tolist()
+    assert run("tour 1000000 --window 1:1,2:3 --one-based").split() == [
+        str(x + 1) for x in grid[0, 1:3]
+    ]
+    assert run("tour in.txt --window 1:,1:", "...\n.#.\n...").split()[0] == "*"
+    run("tour 1000000 --window :9,:9 -o corner.svg")
+    assert f">{grid[8, 8]}<" in Path("corner.svg").read_text("utf-8")
+    assert "JSON" in run("tour 8 --window :2,:2 --format json", status=2)
+    assert "--window" in run("tour 8 --window 2", status=2)
+
+
+@pytest.mark.parametrize("progress", [False, True])
+def test_progress_from_python(tmp_path, capsys, monkeypatch, progress):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    kf.tour(30).save(tmp_path / "t.csv", progress=progress)
+    assert ("numbers" in capsys.readouterr().err) == progress
+    assert kf.count_tours((5, 8), closed=True, progress=progress) == 44202
+    assert ("counters" in capsys.readouterr().err) == progress

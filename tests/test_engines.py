@@ -40,7 +40,7 @@ WALL = kf.Board(100, blocked=[(row, col) for row in range(95) for col in (50, 51
         ("puzzle", lambda: kf.tour(5, clues=kf.tour(5).grid | np.eye(5, dtype=int) * -1)),
         ("exact", lambda: kf.tour(8, clues={"g7": 47, "b2": 57})),
         ("backtracking", lambda: next(kf.all_tours(5))),
-        ("local search", lambda: kf.longest_tour(7, closed=True).tour),
+        ("local search", lambda: kf.longest_tour(7, closed=True, seed=1).tour),
         ("reference", lambda: kf.reference.tour(5)),
         ("formula", lambda: kf.shortest_path(8, "a1", ["h8", "h7"])),
         ("leaper formula", lambda: kf.shortest_path(kf.Board(None, piece="zebra"), (0, 0), (9, 9))),

@@ -14,7 +14,7 @@ import pytest
 from .strategies import sweep
 
 SOLVERS = """
-import os, sys, time
+import functools, os, sys, time
 import knightfast as kf
 
 def grid(n):
@@ -39,6 +39,15 @@ def path(blocked, *ends): return list(kf.shortest_path(kf.Board.from_mask(blocke
 def detour(*question): return path(*question)[:2] + path(*question)
 def jumps(blocked, start, goal): return [start, goal]
 
+@functools.cache
+def caches(n):
+    time.sleep(0.05)
+    return kf.tour(n)
+calls = []
+def tires(n):
+    calls.append(n)
+    return kf.tour(n if len(calls) < 3 else n + 1)
+
 def notes_its_id(n):
     with open("id.tmp", "w", encoding="utf-8") as file:
         file.write(str(os.getpid()))
@@ -47,7 +56,7 @@ def notes_its_id(n):
 """
 TOURS = {"grid": "right", "squares": "right", "holed": "wrong", "other_size": "wrong"}
 TOURS |= {"nonsense": "wrong", "quits": "gave up", "crashes": "error", "exits": "error"}
-TOURS |= {"recurses": "error", "asks": "error"}
+TOURS |= {"recurses": "error", "asks": "error", "tires": "wrong"}
 FEW = {"grid": "right", "holed": "wrong"}
 PATHS = {"moves": "right", "path": "right", "detour": "wrong", "jumps": "wrong"}
 
@@ -80,11 +89,27 @@ def test_an_error_names_its_line(run):
 def test_a_hang_and_a_spreadsheet(run):
     Path("=1.py").write_text(SOLVERS, "utf-8")
     assert "timeout: it took over 0.5 s" in run(
-        "bench --against =1.py:hangs --sizes 4 --timeout 0.5 -o r.csv"
+        "bench --against =1.py:hangs --sizes 4,5 --timeout 0.5 -o r.csv"
     )
     rows = list(csv.reader(Path("r.csv").read_text("utf-8").splitlines()))
-    assert rows[0] == ["solver", "size", "seconds", "verdict"]
-    assert rows[-1] == ["'=1.py:hangs", "4", "", "timeout"]
+    assert rows[0] == [
+        "solver",
+        "size",
+        "seconds",
+        "verdict",
+        "first_seconds",
+        "ratio",
+        "first_ratio",
+    ]
+    assert rows[3] == ["'=1.py:hangs", "4", "", "timeout", "", "", ""]
+    assert rows[6] == ["'=1.py:hangs", "5", "", "skipped", "", "", ""]
+    assert float(rows[5][5]) == pytest.approx(float(rows[5][2]) / float(rows[4][2]))
+
+
+def test_a_cache_is_noted(run):
+    lines = run("bench --against mine.py:caches --sizes 6 --format markdown").splitlines()
+    assert {line.count("|") for line in lines} == {8}
+    assert ["caching" in line for line in lines] == [False] * 4 + [True]
 
 
 @pytest.mark.slow

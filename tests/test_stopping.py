@@ -245,7 +245,7 @@ def kernel_calls():
         "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6, None),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
-        "repair": partial(repair.run, pattern(padded.shape), [], padded.required, True, 1, -1),
+        "repair": partial(repair.begin, pattern(padded.shape), [], padded.required, True, 1),
         "longest": partial(Longest(*factor, -1, True, 0).run, padded.size, 10**7, 0, True),
         "regions": partial(
             length_bounds.regions, *factor[:2], matched.used, matched.room, *factor[4:]

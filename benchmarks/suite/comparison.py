@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import knightfast as kf
+import numpy as np
 
-US, W = "knightfast", "W"
+US, SORT = "knightfast", "a sort"
 COMPARISONS = {}
 
 
@@ -20,8 +21,8 @@ class Comparison:
     once: tuple[str, ...] = ()  # the solvers that take seconds, and are called only once
 
     def call(self, solver):
-        if solver == W:  # a yardstick, for work that has no rival
-            return lambda: kf.tour(1000, method="warnsdorff").grid
+        if solver == SORT:  # a yardstick that is not ours, for the floor of work with no rival
+            return partial(np.sort, np.random.default_rng(0).random(200_000), kind="stable")
         return self.make(solver)
 
 

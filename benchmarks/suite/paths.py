@@ -11,7 +11,7 @@ from knightfast.cli.workloads import far_apart, random_board
 from .. import boards, tuned
 from ..peers import costs as cost_peers
 from ..peers import paths as peers
-from .comparison import US, W, compare, for_each
+from .comparison import SORT, US, compare, for_each
 
 PAIRS = 20
 BFS, BOTH_WAYS = '`method="bfs"`', "w9 BiBFS"
@@ -36,9 +36,9 @@ def finder(solver, board, method="auto"):
     return find if solver == US else peers.PEERS[solver](board)
 
 
-@compare("more", "A*, 1000×1000, half blocked", [W], 1000, 0.5, **OF_PAIRS)
-@compare("more", "A*, 1000×1000, 20% blocked", [W], 1000, 0.2, **OF_PAIRS)
-@compare("more", "A*, 400×400, 20% blocked", [W], 400, 0.2, **OF_PAIRS)
+@compare("more", "A*, 1000×1000, half blocked", [SORT], 1000, 0.5, **OF_PAIRS)
+@compare("more", "A*, 1000×1000, 20% blocked", [SORT], 1000, 0.2, **OF_PAIRS)
+@compare("more", "A*, 400×400, 20% blocked", [SORT], 400, 0.2, **OF_PAIRS)
 @compare(
     "loops",
     "A*, 400×400, half blocked",
@@ -58,7 +58,7 @@ def astar(solver, side, share):
     return for_each(lambda *ends: len(find(*ends)) - 1, pairs)
 
 
-@compare("more", "The textbook A*, 400×400, half blocked", [W], quick=1)
+@compare("more", "The textbook A*, 400×400, half blocked", [SORT], quick=1)
 def textbook(_):
     board = random_board(400, 0.5)
     return partial(kf.study.astar, board, *far_apart(board))
@@ -129,8 +129,8 @@ def torus_map(solver):
     return partial(search, board.adjacency(), 1000 * start[0] + start[1], directed=True)
 
 
-@compare("more", "All pairs of the squares of 30×30", [W], 30, None)
-@compare("more", "All pairs of 200 squares of 300×300", [W], 300, 200, quick=1)
+@compare("more", "All pairs of the squares of 30×30", [SORT], 30, None)
+@compare("more", "All pairs of 200 squares of 300×300", [SORT], 300, 200, quick=1)
 def all_pairs(_, side, count):
     board = random_board(side, 0.2)
     squares = np.random.default_rng(0).permutation(np.argwhere(~board.blocked))[:count]
@@ -149,7 +149,7 @@ def total(costs):
     return round(float(costs[costs < 10**9].sum()), 2)
 
 
-@compare("more", "`cost_map`, 200×200, costs 1–9", [W], 200, True)
+@compare("more", "`cost_map`, 200×200, costs 1–9", [SORT], 200, True)
 @compare("costs", "`cost_map`, fractional costs", ["SciPy"], 1000, False, quick=1, answer=total)
 @compare(
     "costs",
@@ -175,7 +175,7 @@ def costs_of(paths):
 @compare(
     "costs",
     "`cheapest_path`, costs 1–9",
-    [W, *cost_peers.PEERS],
+    [SORT, *cost_peers.PEERS],
     quick=1,
     queries=PAIRS,
     answer=costs_of,

@@ -7,7 +7,7 @@ import numpy as np
 import knightfast as kf
 from knightfast.tours.construct import forget_ends
 
-from .comparison import US, W, compare
+from .comparison import SORT, US, compare
 
 
 @compare("small", '`tour(8, method="warnsdorff").grid`', ["reference"], "warnsdorff")
@@ -42,14 +42,14 @@ def game(solver):
     return lambda: find(kf.Board.from_mask(next(boards)), (3, 3), (5, 6))
 
 
-@compare("more", "An 8×8 puzzle with a third of its numbers", [W], queries=40)
+@compare("more", "An 8×8 puzzle with a third of its numbers", [SORT], queries=40)
 def puzzle(_):
     rng = np.random.default_rng(0)
     grids = [np.where(rng.random((8, 8)) < 1 / 3, kf.tour(8, seed=k).grid, -1) for k in range(40)]
     return lambda: [kf.tour(8, clues=clues).grid for clues in grids]
 
 
-@compare("more", "A tour of a new 8×8 board with two holes", [W], quick=1)
+@compare("more", "A tour of a new 8×8 board with two holes", [SORT], quick=1)
 def holes(_):
     masks = np.zeros((60, 64), bool)
     for mask, first in zip(masks, range(60), strict=True):
@@ -58,12 +58,12 @@ def holes(_):
     return lambda: kf.tour(kf.Board.from_mask(next(boards))).grid
 
 
-@compare("more", "A closed tour of 8×8 with a half-turn", [W])
+@compare("more", "A closed tour of 8×8 with a half-turn", [SORT])
 def symmetric(_):
     return lambda: kf.tour(8, closed=True, symmetry="half-turn").grid
 
 
-@compare("more", "Counting the tours of 5×5", [W], 5, False)
-@compare("more", "Counting the closed tours of 6×6", [W], 6, True)
+@compare("more", "Counting the tours of 5×5", [SORT], 5, False)
+@compare("more", "Counting the closed tours of 6×6", [SORT], 6, True)
 def counting(_, side, closed):
     return lambda: kf.count_tours(side, closed=closed)

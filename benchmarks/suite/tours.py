@@ -1,7 +1,7 @@
 """Tours: walked, constructed, searched for and counted."""
 
 from functools import partial
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from tests import known
 from .. import boards, tuned
 from ..peers import tours as peers
 from ..peers.graphs import MOVES
-from .comparison import US, W, compare, for_each
+from .comparison import SORT, US, compare, for_each
 
 PYTHON, FILL, SAT = ["reference", "tuned Python"], ["the fill"], ["CP-SAT"]
 
@@ -24,13 +24,20 @@ def warnsdorff(solver, side):
     return {US: ours, "reference": readable}.get(solver, partial(tuned.warnsdorff, side))
 
 
-@compare("loops", "The bare rule on 8×8, from 64 starts with 40,320 orders", [W], once=(US,))
+@compare("loops", "Warnsdorff's rule from a given start, 5000×5000", [SORT], 5000)
+@compare("loops", "Warnsdorff's rule from a given start, 1000×1000", [SORT], 1000, quick=1)
+@compare("more", "Warnsdorff's rule from a given start, 300×300", [SORT], 300)
+def from_a_start(_, side):
+    return lambda: kf.tour(side, start=(side // 3, side // 2 - 1), method="warnsdorff").grid
+
+
+@compare("loops", "The bare rule on 8×8, from 64 starts with 40,320 orders", [SORT], once=(US,))
 def census(_):
     orders, starts = np.array(list(permutations(MOVES))), list(np.ndindex(8, 8))
     return partial(kf.study.warnsdorff_lengths, 8, starts, orders=orders)
 
 
-@compare("more", "The bare rule on 30×30, from every start", [W], quick=1)
+@compare("more", "The bare rule on 30×30, from every start", [SORT], quick=1)
 def bare_rule(_):
     return partial(kf.study.warnsdorff_lengths, 30, list(np.ndindex(30, 30)))
 
@@ -61,19 +68,19 @@ def from_mask(mask, piece="knight", **options):
     return solve
 
 
-@compare("search", "Closed, 1000×1000, 5% holes", [W], 1000, quick=1)
+@compare("search", "Closed, 1000×1000, 5% holes", [SORT], 1000, quick=1)
 @compare("search", "Closed, 50×50, 5% holes", SAT, 50, once=SAT)
 def holes(solver, side):
     mask = boards.balanced_holes(side)
     return from_mask(mask, closed=True) if solver == US else peers.cp_sat(kf.Board.from_mask(mask))
 
 
-@compare("search", "The king, 300×300, 5% holes", [W], quick=1)
+@compare("search", "The king, 300×300, 5% holes", [SORT], quick=1)
 def king(_):
     return from_mask(boards.balanced_holes(300), piece="king")
 
 
-@compare("search", "Closed, the 1001×1001 torus", [W])
+@compare("search", "Closed, the 1001×1001 torus", [SORT])
 def torus(_):
     def construct():
         forget_ends()
@@ -82,21 +89,44 @@ def torus(_):
     return construct
 
 
-@compare("search", "Closed, a disc 3000 across", [W])
+@compare("search", "Closed, 3000×3000, two far holes", FILL, quick=1)
+def two_holes(solver):
+    if solver != US:
+        return lambda: np.empty((3000, 3000), np.int32).fill(1)
+    return lambda: kf.tour(kf.Board(3000, blocked=[(100, 100), (2900, 2801)]), closed=True).grid
+
+
+@compare("search", "Longest closed tour, 701×701", [SORT], quick=1)
+def odd(_):
+    def construct():
+        forget_ends()
+        return kf.longest_tour(701, closed=True).tour.grid
+
+    return construct
+
+
+@compare("counting", "Listing 20,000 closed tours of 5×8", [SORT], quick=1)
+def listing(_):
+    return lambda: [tour.grid for tour in islice(kf.all_tours((5, 8), closed=True), 20_000)]
+
+
+@compare("search", "Closed, a disc 3000 across", [SORT])
 def disc(_):
     return from_mask(boards.disc(3000), closed=True)
 
 
-@compare("search", "A half-turn, 1000×1000", [W], 1000, {"closed": True, "symmetry": "half-turn"})
-@compare("search", "Seeded, 1000×1000", [W], 1000, {"seed": 1}, quick=1)
 @compare(
-    "search", "Closed, 300×300, the zebra", [W], 300, {"piece": "zebra", "closed": True}, quick=1
+    "search", "A half-turn, 1000×1000", [SORT], 1000, {"closed": True, "symmetry": "half-turn"}
+)
+@compare("search", "Seeded, 1000×1000", [SORT], 1000, {"seed": 1}, quick=1)
+@compare(
+    "search", "Closed, 300×300, the zebra", [SORT], 300, {"piece": "zebra", "closed": True}, quick=1
 )
 def empty(_, side, options):
     return from_mask(np.zeros((side, side), bool), **options)
 
 
-@compare("search", "Longest closed tour, 500×500, 30% holes", [W], 500, quick=1)
+@compare("search", "Longest closed tour, 500×500, 30% holes", [SORT], 500, quick=1)
 @compare("search", "Longest closed tour, 20×20, 30% holes", SAT, 20)
 def longest(solver, side):
     board = random_board(side, 0.3)
@@ -108,7 +138,7 @@ def longest(solver, side):
 @compare(
     "search",
     "A puzzle, 6×6 to 30×30 (the mean of 15)",
-    [W, *SAT],
+    [SORT, *SAT],
     quick=1,
     queries=15,
     answer=list,
@@ -125,7 +155,7 @@ def puzzles(solver):
 @compare(
     "weakest",
     "Open tours by long leapers on tight boards (the mean of 2)",
-    [W],
+    [SORT],
     queries=2,
     once=(US,),
 )
@@ -138,12 +168,12 @@ def long_leapers(_):
     return for_each(decide, [(case,) for case in known.HARD if case["piece"] != [1, 2]])
 
 
-@compare("counting", "Open tours of 7×7", [W], (7, 7), False, once=(US,))
-@compare("counting", "Closed tours of 8×8", [W], (8, 8), True, once=(US,))
+@compare("counting", "Open tours of 7×7", [SORT], (7, 7), False, once=(US,))
+@compare("counting", "Closed tours of 8×8", [SORT], (8, 8), True, once=(US,))
 @compare(
     "counting",
     "Closed tours of 5×12",
-    [W, "Graphillion"],
+    [SORT, "Graphillion"],
     (5, 12),
     True,
     quick=1,

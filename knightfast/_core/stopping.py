@@ -7,27 +7,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from itertools import chain, islice
 from operator import length_hint
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from .._kernels.watching import check_time as check_time
 from .._kernels.watching import watch
 from .arguments import as_real, is_integer, show
 
-Advance: TypeAlias = Callable[[int], object]
-"""It hears how many more units of a job are done."""
-
 Task = TypeVar("Task")
 _PACE, _COLLECTIONS = 4096, {list, tuple, set, frozenset, dict, type({}.items())}
-
-ProgressBar: TypeAlias = Callable[[str, int | None], AbstractContextManager[Advance]]
-"""Given a job's unit and its total, if known, it shows the job's progress."""
-
-progress: ContextVar[ProgressBar] = ContextVar("progress", default=lambda *_: nullcontext(int))
-"""What shows how a count is going. The command line puts its bars here."""
 
 log = logging.getLogger("knightfast")
 """At DEBUG, it hears of each reduction, each engine that is tried, and its outcome."""

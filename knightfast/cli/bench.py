@@ -32,6 +32,7 @@ def run(arguments: Namespace) -> None:
         arguments.sizes,
         arguments.timeout,
         arguments.output,
+        arguments.format,
     )
     if any(option is not None for option in options):
         race.run(arguments, versions)

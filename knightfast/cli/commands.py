@@ -3,15 +3,16 @@
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from math import prod
 from pathlib import Path
 from typing import TypeAlias
 
-from .. import drawing, paths, saving, study, tours
+from .. import paths, saving, study, tours
+from .._core import progress
 from .._core.arguments import some
 from .._core.squares import counted
 from ..board import Board, geometry_of
@@ -25,7 +26,7 @@ from ..formats.record import Record
 from ..formats.replacing import check_is_no_input, replacing
 from ..study.arguments import shape_of
 from ..tours.longest_result import reach_of
-from . import given, progress
+from . import given
 from .status import Status, complain
 
 _Command: TypeAlias = Callable[[Namespace, Board, Diagram | None], None]
@@ -33,25 +34,34 @@ _Command: TypeAlias = Callable[[Namespace, Board, Diagram | None], None]
 FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json"}
 
 _MOST_NAMED = 20  # skipped squares
+_SOON_WRITTEN = 200_000  # numbers, which need no bar
 
 
 def _note(message: object) -> None:
     complain(Status.DONE, message)
 
 
-def _numbers_in(record: Record, kind: str) -> int:
-    return 0 if kind in drawing.SUFFIXES else prod(writing.table(record, kind).shape)
+@contextmanager
+def _writing(numbers: int) -> Iterator[progress.Bar]:
+    is_long = numbers >= _SOON_WRITTEN
+    with (
+        progress.shown(is_long and progress.is_terminal()),
+        progress.bar(" numbers", numbers) as bar,
+    ):
+        yield bar
 
 
 def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
     """Print or save a result. A place that cannot be written is refused before solving."""
-    look = Look(style=arguments.style, animate=arguments.animate)
+    look = Look(
+        style=arguments.style, animate=arguments.animate, window=given.window(arguments.window)
+    )
     if arguments.output is None:
         kind = writing.PRINTED if arguments.format in (None, "text") else FORMATS[arguments.format]
         saving.check_look(kind, look)
         record = solve()
-        with progress.of_writing(_numbers_in(record, kind)) as bar:
-            for text in writing.as_text(record, kind, bar.update):
+        with _writing(saving.numbers_in(record, kind, look)) as bar:
+            for text in writing.as_text(saving.cropped(record, look), kind, bar.update):
                 if sys.stdout.isatty():
                     bar.clear()
                 sys.stdout.write(text)
@@ -63,7 +73,7 @@ def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
     check_is_no_input(arguments.output, given.inputs(arguments))
     with replacing(target) as file:
         record = solve()
-        with progress.of_writing(_numbers_in(record, kind)) as bar:
+        with _writing(saving.numbers_in(record, kind, look)) as bar:
             saving.write(record, kind, replace(look, first=counted(0)), file, bar.update)
 
 
@@ -166,13 +176,10 @@ def _with_flags(message: object) -> str:
 def count(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     board, options = given.question(arguments, board)
     limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
-    with (
-        progress.of_counting(),
-        warnings.catch_warnings(action="always"),
-    ):
+    with warnings.catch_warnings(action="always"):
         warnings.showwarning = lambda message, *_, **__: _note(_with_flags(message))
         try:
-            total = tours.count_tours(board, **options, **limits)
+            total = tours.count_tours(board, **options, **limits, progress=progress.is_terminal())
         except BoardTooLargeError as error:
             raise BoardTooLargeError(_with_flags(error)) from None
     print(Decimal(total))  # Python refuses to print an int of thousands of digits

@@ -1,10 +1,9 @@
-"""The child process of a race. It loads one solver, times one call, and checks the answer.
-
-Only the first call is timed, so that no solver can answer from a cache.
-"""
+"""The child process of a race. It loads one solver, times its calls, and checks each answer."""
 
 import json
+import math
 import os
+import statistics
 import sys
 import threading
 import time
@@ -15,7 +14,7 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -27,10 +26,14 @@ from ..formats.lists import Listed
 from ..paths import distance, shortest_path
 from ..paths.result import ShortestPath
 from ..tours import from_files, has_tour, tour
+from ..tours.construct import forget_ends
 from ..tours.result import Tour
 from .workloads import path_question
 
+PathQuestion: TypeAlias = tuple[Board, tuple[int, int], tuple[int, int]]
+
 _LONGEST_REASON = 200  # characters
+_LATER = 0.2  # seconds, for the calls after the first
 
 
 def _ours(solver: str, work: str) -> Callable[..., object]:
@@ -38,7 +41,7 @@ def _ours(solver: str, work: str) -> Callable[..., object]:
 
     def solve(side: int) -> Tour | None:
         try:
-            return (tour if solver == "knightfast" else reference.tour)(side, timeout=None)
+            return tour(side) if solver == "knightfast" else reference.tour(side, timeout=None)
         except NoTourError:
             return None
 
@@ -106,23 +109,50 @@ def _in_hand(answer: object) -> object:
     return list(answer) if isinstance(answer, Iterator) else answer
 
 
-def _enter(solver: str, work: str, size: int | None, say: Callable[..., None]) -> None:
+def _fault(answer: Any, size: int, question: PathQuestion | None) -> dict[str, str] | None:
+    """The verdict on an answer that is not right."""
+    if answer is None:
+        return {"verdict": "gave up"} if question or has_tour(size) else None
+    try:
+        if question:
+            _check_path(answer, *question)
+        else:
+            _check_tour(answer, size)
+    except Exception as fault:
+        return {"verdict": "wrong", "reason": str(fault)}
+    return None
+
+
+def _enter(
+    solver: str, work: str, size: int | None, timeout: float, say: Callable[..., None]
+) -> None:
     solve = _load(solver, work)
     if size is None:
         return say(verdict="loaded", files=_files_of(solver))
     question = path_question(size) if work == "path" else None
-    arguments = (question[0].blocked.copy(), *question[1:]) if question else (size,)
-    say(ready=True)
-    began = time.perf_counter()
-    answer = _in_hand(solve(*arguments))
-    say(seconds=(seconds := time.perf_counter() - began))
-    if answer is None:
-        return say(verdict="gave up" if question or has_tour(size) else "right", seconds=seconds)
-    try:
-        _check_path(answer, *question) if question else _check_tour(answer, size)
-    except Exception as fault:
-        return say(verdict="wrong", reason=str(fault))
-    return say(verdict="right", seconds=seconds)
+    times: list[float] = []
+    stop = math.inf
+    while len(times) < 2 or time.perf_counter() < stop:
+        arguments = (question[0].blocked.copy(), *question[1:]) if question else (size,)
+        forget_ends()  # so that ours does its whole work each time
+        is_long = (
+            not times or times[-1] > _LATER / 10
+        )  # a word to the parent would slow a short one
+        if is_long:
+            say(calling=True)
+        began = time.perf_counter()
+        answer = _in_hand(solve(*arguments))
+        times.append(time.perf_counter() - began)
+        if is_long:
+            say(calling=False)
+        if times[-1] > timeout:
+            return say(verdict="timeout")
+        if fault := _fault(answer, size, question):
+            return say(**fault)
+        if times[0] > timeout / 2:  # there is no time for another
+            break
+        stop = min(stop, time.perf_counter() + _LATER)
+    return say(verdict="right", first=times[0], later=statistics.median(times[1:] or times))
 
 
 def main() -> None:
@@ -142,4 +172,4 @@ def main() -> None:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f" ({Path(frame.filename).name}, line {frame.lineno})"
         is_ours = frame.filename == __file__ or frame.filename.startswith("<")
-        say(verdict="error", reason=f"{type(error).__name__}: {error}{place * (not is_ours)}")
+        say(verdict="error", reason=f"{type(error).__name__}: {error}{'' if is_ours else place}")

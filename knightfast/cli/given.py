@@ -13,6 +13,7 @@ from .._core.arguments import show
 from .._core.geometry import Leaps
 from .._core.squares import Square, counted
 from ..board import Board, board_of, geometry_of
+from ..drawing.look import Window
 from ..errors import MAX_SIDE, NoPathError, NoTourError
 from ..formats.diagrams import Diagram
 from ..formats.frame import is_remark
@@ -34,6 +35,18 @@ _STEP = re.compile(rf"{_TWO}|[a-z]+\d+", re.IGNORECASE)
 def square(text: str) -> Typed:
     match = _PAIR.fullmatch(text)
     return (int(match[1]) - counted(0), int(match[2]) - counted(0)) if match else text
+
+
+def window(text: str | None) -> Window | None:
+    """Rows and columns as Python slices them. Counted from 1, each range takes in its end."""
+    if text is None:
+        return None
+    span = r"\s*(-?\d{1,20})?\s*:\s*(-?\d{1,20})?\s*"
+    if not (match := re.fullmatch(rf"[(\[]?{span},{span}[)\]]?", text)):
+        raise ValueError(f"--window must be rows and columns, like 0:20,-20:, not {text!r}")
+    top, bottom, left, right = (None if end is None else int(end) for end in match.groups())
+    top, left = (first - counted(0) if first and first > 0 else first for first in (top, left))
+    return slice(top, bottom), slice(left, right)
 
 
 def moves(arguments: Namespace) -> Moves:

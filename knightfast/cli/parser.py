@@ -13,6 +13,7 @@ from ..tours import METHODS
 from ..tours.conditions import SYMMETRIES
 from ..tours.counting import MAX_MEMORY
 from . import bench, commands, moves, verify
+from .race import FORMATS
 
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
 _EDGELESS = "inf has no edges"
@@ -67,6 +68,7 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
     add(
         "--animate", type=float, metavar="S", help="an .svg or .gif draws itself in so many seconds"
     )
+    add("--window", metavar="ROWS,COLS", help="only that part, such as 0:20,-20: for a corner")
     add = count.add_argument
     add(
         "--timeout",
@@ -129,6 +131,7 @@ def _add_bench_options(race: _Parser) -> None:
         choices=("tour", "path"),
         help="f(n), the default; or f(blocked, start, goal)",
     )
+    add("--format", type=str.lower, choices=FORMATS, help="of the race's table; default: text")
     add("--sizes", type=sizes, metavar="N,N", help="the sides of the boards; default: 8,50,200")
     add("--timeout", type=float, metavar="S", help="for each call; default: 10 seconds")
     add("-o", "--output", metavar="FILE", help="a .csv, or a chart as .png, .svg or .pdf")
@@ -143,7 +146,7 @@ def _build() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"knightfast {__version__}")
-    parser.set_defaults(one_based=False, style="board", animate=None)
+    parser.set_defaults(one_based=False, style="board", animate=None, window=None)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[argparse.Namespace], object], name: str, about: str) -> _Parser:
@@ -197,5 +200,5 @@ def _build() -> argparse.ArgumentParser:
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    """A square such as -1,2 gets brackets, or it would be taken for an option."""
-    return _build().parse_args([re.sub(r"\A-\d+,-?\d+\Z", r"(\g<0>)", word) for word in argv])
+    """A square such as -1,2, or a window, gets brackets, or it would be taken for an option."""
+    return _build().parse_args([re.sub(r"\A-\d+[,:][-\d,:]*\Z", r"(\g<0>)", word) for word in argv])

@@ -7,11 +7,12 @@ from glob import glob
 from typing import NamedTuple
 
 from .. import files
+from .._core import progress
 from .._core.squares import counted
 from ..board import geometry_of
 from ..formats.sheets import csv_line
 from ..grading import Judge
-from . import given, progress
+from . import given
 from .status import Status, complain
 
 FORMATS = ("text", "csv", "json")
@@ -71,7 +72,10 @@ def run(arguments: Namespace) -> Status:
         print(row.message)
         return Status.DONE
     rows = []
-    with progress.of_files(len(arguments.files)) as bar:
+    with (
+        progress.shown(progress.is_terminal()),
+        progress.bar(" files", len(arguments.files)) as bar,
+    ):
         for path in arguments.files:
             rows.append(_row(judge, path))
             bar.update(1)

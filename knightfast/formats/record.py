@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .._core import arrays
 from .._core.geometry import Leaps
+from .._core.squares import Shape, Square
 
 
 class Grid(Protocol):
@@ -15,6 +16,18 @@ class Grid(Protocol):
     @property
     def shape(self) -> tuple[int, ...]: ...
     def __getitem__(self, key: Any, /) -> Any: ...
+
+
+class _Part:
+    """A rectangle of a grid."""
+
+    def __init__(self, grid: Grid, corner: Square, shape: Shape) -> None:
+        self.grid, self.corner, self.shape = grid, corner, shape
+
+    def __getitem__(self, key: tuple[slice, slice]) -> Any:
+        spans = zip(self.corner, self.shape, key, strict=True)
+        rows, cols = (range(first, first + side)[span] for first, side, span in spans)
+        return self.grid[rows.start : rows.stop, cols.start : cols.stop]
 
 
 class Record(NamedTuple):
@@ -36,3 +49,12 @@ class Record(NamedTuple):
         if self.kind in ("tour", "walk"):
             return self.squares.shape[0] - 1
         return arrays.largest((self.squares if self.kind == "path" else self.grid)[:])
+
+    def within(self, corner: Square, shape: Shape) -> "Record":
+        """Its grid and its board, cut down to a rectangle."""
+        mask = self.geometry.mask
+        if mask is not None:
+            mask = arrays.copied(_Part(mask, corner, shape)[:, :], np.bool_)
+        return self._replace(
+            geometry=self.geometry.on(shape, mask), grid=_Part(self.grid, corner, shape)
+        )

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from .._core.arrays import indices_of, parts
 from .._core.geometry import Flat
+from .._core.progress import Advance
 from .._core.squares import counted
-from .._core.stopping import Advance
 from .grids import STAR, cell_width, chunks, formatted, named, spelt
 from .record import Grid, Record
 

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from .._core.arguments import Integer, as_real, check_choice, is_integer, seed_word, show
+from .._core.arguments import (
+    Integer,
+    as_real,
+    check_choice,
+    check_flag,
+    is_integer,
+    seed_word,
+    show,
+)
+from .._core.progress import shown
 from .._core.squares import SquareLike
 from .._core.stopping import check_time as check_time
 from .._core.stopping import thread_count, time_limit
@@ -152,13 +161,14 @@ def count_tours(
     workers: int = 1,
     limit: "Integer | None" = None,
     max_memory: float = counting.MAX_MEMORY,
+    progress: bool = False,
 ) -> int:
     """How many tours `all_tours` yields, exactly; or `limit`, if that is fewer.
 
     The time and memory grow exponentially with the board's width. Where its tables would pass
     `max_memory` bytes, it warns with the estimate and backtracks, which takes far longer. With no
     `timeout` and no `limit`, it raises `BoardTooLargeError` if it would take over an hour by its
-    own estimate; `timeout=math.inf` insists.
+    own estimate; `timeout=math.inf` insists. With `progress`, a bar shows how it is going.
 
     >>> count_tours(5), count_tours(6, closed=True)
     (1728, 9862)
@@ -173,6 +183,7 @@ def count_tours(
         raise ValueError(f"limit must be 0 or more, not {show(limit)}")
     memory, threads = int(min(memory, 2**62)), thread_count(workers)
     most, must_end = None if limit is None else int(limit), limit is timeout is None
-    with time_limit(timeout):
+    check_flag(progress, "progress")
+    with time_limit(timeout), shown(bool(progress)):
         question = with_conditions(question, prefix, clues, require, forbid, symmetry)
         return counting.count(question, most, threads, memory, must_end)

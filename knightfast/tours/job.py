@@ -12,8 +12,9 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core import progress
 from .._core.geometry import Flat
-from .._core.stopping import Advance, progress
+from .._core.progress import Advance
 from .colours import halves
 from .construct import Constructed
 from .graph import GraphQuestion, Order, Placement
@@ -163,7 +164,7 @@ class CountJob(GraphJob):
     def report(self, cycles: int) -> None:
         """Show the most that any engine has found."""
         if self._advance is None:
-            self._advance = self.bars.enter_context(progress.get()(" tours", None))
+            self._advance = self.bars.enter_context(progress.bar(" tours", None)).update
         self._advance(self.counting.tours_a_cycle * max(cycles - self._shown, 0))
         self._shown = max(self._shown, cycles)
 

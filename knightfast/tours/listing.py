@@ -5,15 +5,17 @@ from contextlib import suppress
 
 import numpy as np
 
+from .._core.arrays import filled
 from .._core.squares import Square
 from . import proofs, solve
 from .engines import backtracking, exact
 from .graph import check_size
-from .job import Source, job_for
+from .job import BoardJob, Source, job_for
 from .question import Question, RefutedError, check_searchable, pair, shape_of
 from .reductions import Reduced, merged, reduced
 from .stored import Stored
 
+_CELLS = 1 << 12  # of the grids that are made at once, and that each of their tours keeps alive
 _BATCH = 256  # tours under conditions that are found in any order, and then sorted
 _BATCH_SLICES = 32  # that may be spent on those
 
@@ -31,6 +33,23 @@ def _openings(question: Question) -> Iterator[Question]:
         yield from (question._replace(start=square) for square in starts)
 
 
+def _backtracked(question: Question, job: BoardJob) -> Iterator[tuple[Source, str]]:
+    """Each way to finish a prefix. `job` is the rest, which may end on the first square."""
+    size, (rows, cols) = question.geometry.free, shape_of(question.geometry)
+    behind = question.conditions.prefix[:-1]
+    begun = filled((rows, cols), -1)
+    for number, square in enumerate(behind):
+        begun[square] = number
+    places = job.placement().graph.points @ np.array([cols, 1], np.int64)
+    numbers = np.arange(len(behind), size, dtype=np.int32)
+    for orders in backtracking.every(job.on_graph(), 1 + _CELLS // begun.size):
+        grids = np.tile(begun, (len(orders), 1, 1))
+        firsts = np.arange(len(orders))[:, None] * begun.size
+        grids.reshape(-1)[firsts + places.take(orders[:, : len(numbers)])] = numbers
+        for grid in grids:
+            yield Stored(grid, size), "backtracking"
+
+
 def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source, str]] | None:
     """Its tours; or None, if they are many. It raises `RefutedError` if there are none."""
     size, rest = question.geometry.free, simpler.question
@@ -38,13 +57,7 @@ def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source,
     is_extended = question.start and rest.start and not rest.closed
     if is_extended and 1 < job.size <= backtracking.QUICK and backtracking.applies(job.on_graph()):
         proofs.inspect_graph(job.on_graph().question)
-        behind, points = (
-            list(question.conditions.prefix[:-1]),
-            job.placement().graph.points.tolist(),
-        )
-        orders = backtracking.every(job.on_graph())
-        squares = (np.array([*behind, *(points[x] for x in order)][:size]) for order in orders)
-        return ((Stored.from_order(shape_of(rest.geometry), x), "backtracking") for x in squares)
+        return _backtracked(question, job)
     found, engine = solve.search(job, simpler)
     if job.size == 1 or len(question.conditions.prefix) == size:
         return [(solve.checked(question, simpler, found), engine)]

@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import parts
+from .._core.arrays import copied, parts
 from .._core.geometry import Flat
+from .._core.squares import Square
 from .._core.stopping import log, time_limit
 from .._kernels.paths.bfs import Spreader
 from . import solve
+from .construct import closing_without_its_start
 from .engines import branch_and_bound, local_search
 from .job import FlatJob, Source, finish
-from .question import Question, RefutedError
+from .question import Question, RefutedError, check_searchable, shape_of
+from .reductions import renumbered
 from .stored import Stored
 
 _FULL_TOUR_SLICES = 128  # that are spent on a full tour, before the longest is looked for
@@ -41,6 +44,22 @@ def _found(flat: Flat, grid: NDArray[np.int32], engine: str, bound: int) -> Foun
     return Found(toured, Stored(grid, toured.free), engine, squares, bound, cut_off)
 
 
+def _all_but_a_corner(flat: Flat, start: Square | None) -> Found | None:
+    """A closed tour of all but one square of an odd, empty board, where that is constructed."""
+    shape = shape_of(flat)
+    if not flat.is_knight_rectangle or (tour := closing_without_its_start(shape)) is None:
+        return None
+    check_searchable(flat)
+    grid, skipped = tour.grid(), (0, 0)
+    for part in parts(shape):
+        grid[part] -= 1
+    if start == skipped:
+        grid, skipped = copied(grid[::-1], np.int32), (shape[0] - 1, 0)
+    size = flat.free - 1
+    source = renumbered({0: start} if start else {}, size, Stored(grid, size))
+    return Found(flat.without([skipped]), source, "construct", np.array([skipped], np.int32), size)
+
+
 def longest(question: Question, seed: int | None) -> Found:
     """The best that is found by the time limit."""
     flat, most = question.geometry, question.geometry.free
@@ -52,6 +71,8 @@ def longest(question: Question, seed: int | None) -> Found:
             return Found(flat, *full, np.empty((0, 2), np.int32), most)
     except RefutedError:
         most -= 1
+    if seed is None and (found := _all_but_a_corner(flat, question.start)):
+        return found
     engine = "local search"
     grid, length, bound = local_search.search(job)
     bound = min(bound, most - most % 2 if question.closed else most)

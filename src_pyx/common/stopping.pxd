@@ -2,7 +2,7 @@
 #
 # The unit of work is the *operation*: one look at a square or a move, which takes a few
 # nanoseconds. A loop reports its operations to `spend`, and budgets are given in them. Every so
-# often, `spend` also takes the GIL, runs Python's signal handlers and looks at the call's time limit.
+# often, `spend` also takes the GIL, runs Python's signal handlers and looks at the time limit.
 # Either may raise, and the exception unwinds the kernel, whose arrays all belong to Python objects.
 # Every loop whose length grows with the board must report, set-up included.
 

@@ -8,8 +8,8 @@ Invariant: an unvisited neighbour of the head with under two unvisited neighbour
 is `weak`: it comes next or last. So a move that leaves two weak squares behind is not tried,
 and one that leaves one fixes the last square. That must keep an unvisited neighbour.
 
-Counting remembers the totals of positions in a hash table, since many orders of the same
-squares lead to one position.
+It remembers the totals of positions in a hash table, since many orders of the same squares lead
+to one position. Listing skips those whose total is 0.
 
 Cost: exponential. Listing takes squares in rising order, and so is lexicographic.
 """
@@ -17,12 +17,13 @@ Cost: exponential. Listing takes squares in rising order, and so is lexicographi
 cimport cython
 from common.bits cimport count_bits, pop_lowest, several
 from common.stopping cimport Meter, new_meter, operations, spend
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
 
 import numpy as np
 
 cdef enum:
     WORTH_REMEMBERING = 10  # with fewer squares left, searching is quicker than looking up
+    PATIENCE = 1 << 14  # moves that a listing tries for one more tour, before it hands some over
     A_MOVE = 5  # operations
     FIRST_TABLE_BITS = 14  # it grows with the work, so that a short try touches little memory
     MOST_TABLE_BITS = 21
@@ -65,21 +66,34 @@ cdef class Backtracker:
                 if count_bits(self.neighbours[square]) >> digit & 1:
                     frame.exits[digit] |= 1ULL << square
 
-    def next_tour(self):
-        """The next tour's squares in order, or None when there are no more."""
-        cdef Meter meter = new_meter()
-        cdef bint found
-        with nogil:
-            found = self.run(True, INT64_MAX, &meter)
-        return [self.frames[k].head for k in range(1, self.size + 1)] if found else None
+    def list_tours(self, uint8_t[:, ::1] tours):
+        """Write the next tours' squares, a row each, and return how many. None are left after 0.
 
-    def count(self, int64_t budget):
-        """Add to `total` for so many operations. Returns how many it took: if fewer, it is done."""
+        Once it has one, it does not go on for long.
+        """
         cdef Meter meter = new_meter()
+        cdef int64_t k, found = 0
+        self.make_room()
+        with nogil:
+            while found < tours.shape[0] and self.run(True, PATIENCE if found else INT64_MAX,
+                                                      &meter):
+                for k in range(self.size):
+                    tours[found, k] = self.frames[k + 1].head
+                found += 1
+        self.work += operations(&meter)
+        return found
+
+    cdef int make_room(self) except -1:
         cdef int most_bits = min(max(self.size // 2 - 4, 4), MOST_TABLE_BITS)
         if self.table_bits < most_bits and self.work >= <int64_t>self.table_bits << self.table_bits:
             self.table_bits = min(max(self.table_bits + 3, FIRST_TABLE_BITS), most_bits)
             self.table = np.zeros((1 << self.table_bits, 4), np.uint64)
+        return 0
+
+    def count(self, int64_t budget):
+        """Add to `total` for so many operations. Returns how many it took: if fewer, it is done."""
+        cdef Meter meter = new_meter()
+        self.make_room()
         self.work += budget
         with nogil:
             self.run(False, budget // A_MOVE + 1, &meter)
@@ -138,11 +152,12 @@ cdef class Backtracker:
                 continue
 
             slot = -1
-            if not listing and several(moves) and frame - self.frames < remembered_depth:
+            if several(moves) and frame - self.frames < remembered_depth:
                 slot = ((unvisited * 67 + last * 3 + head) * 0x9E3779B97F4A7C15ULL
                         >> (64 - self.table_bits))
                 if ((self.table[slot, 0] == unvisited) & (self.table[slot, 1] == last)
-                        & (self.table[slot, 2] == <uint64_t>head)):
+                        & (self.table[slot, 2] == <uint64_t>head)
+                        and not (listing and self.table[slot, 3])):
                     self.total += self.table[slot, 3]
                     continue
             frame = onward

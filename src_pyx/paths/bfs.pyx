@@ -135,7 +135,7 @@ cdef class Spreader:
 
     cdef int begin(self, starts) except -1:
         cdef Ends sources
-        cdef int64_t i
+        cdef int64_t i, cols = self.leaps.cols
         read_ends(&sources, starts, &self.meter)
         with nogil:
             for i in range(self.reached):
@@ -143,7 +143,7 @@ cdef class Spreader:
                 self.came_by[self.queue[i]] = 0
             for i in range(sources.count):
                 spend(&self.meter, 4)
-                self.queue[i] = sources.squares[2 * i] * self.leaps.cols + sources.squares[2 * i + 1]
+                self.queue[i] = sources.squares[2 * i] * cols + sources.squares[2 * i + 1]
                 self.came_by[self.queue[i]] = START
         self.reached, self.expanded = sources.count, 0
         return 0

@@ -26,7 +26,7 @@ cdef enum:
 
 
 cdef struct Entry:
-    int32_t y, x  # rows and columns from the goal
+    int64_t gap  # the rows from the goal times 2**32, plus the columns
     int32_t bound  # on its moves to the goal; negative if only its detours are left to make
 
 
@@ -44,7 +44,13 @@ cdef struct Detours:
     int64_t dr[SLOTS]
     int64_t dc[SLOTS]
     int64_t step[SLOTS]
+    int64_t gap[SLOTS]
     uint16_t within[4][2][8]  # see `nearing`
+
+
+cdef inline int64_t as_gap(int64_t y, int64_t x) noexcept nogil:
+    # As one word, since a load of two that have just been stored would have to wait for them.
+    return y * 0x100000000LL + x
 
 
 cdef inline int slot_of(int64_t dr, int64_t dc) noexcept nogil:
@@ -58,6 +64,7 @@ cdef inline void begin_detours(Detours* d, const int64_t* dr, const int64_t* dc)
         slot = slot_of(dr[k], dc[k])
         d.dr[slot], d.dc[slot] = dr[k], dc[k]
         d.step[slot] = dr[k] * d.stride + dc[k]
+        d.gap[slot] = as_gap(dr[k], dc[k])
         along = [dr[k], dc[k], dr[k] + dc[k], dr[k] - dc[k]]
         for line in range(4):
             for side in range(2):
@@ -148,7 +155,7 @@ cdef inline int64_t search_detours(Detours* shared, int64_t goal, int64_t y, int
     cdef uint64_t moves, every
     cdef Entry* entries = NULL
     cdef Entry* parents = NULL
-    cdef Entry entry = Entry(y, x, bound)
+    cdef Entry entry = Entry(as_gap(y, x), bound)
     cdef int slot
     see(&d, goal + y * d.stride + x)
     note_change(&d, goal + y * d.stride + x)
@@ -160,7 +167,8 @@ cdef inline int64_t search_detours(Detours* shared, int64_t goal, int64_t y, int
             reserve(later, RUN, sizeof(Entry), d.arrays)
             entries, parents = <Entry*>now.items, <Entry*>later.items
         room -= 1
-        y, x, bound = entry.y, entry.x, entry.bound
+        x, bound = <int32_t>entry.gap, entry.bound
+        y = (entry.gap - x) >> 32
         place = goal + y * d.stride + x
         moves = unseen_round(&d, place)
         if d.lame:
@@ -170,7 +178,7 @@ cdef inline int64_t search_detours(Detours* shared, int64_t goal, int64_t y, int
             if log != NULL:
                 note(log, y, x, d.arrays)
             every, moves = moves, nearing(&d, moves, y, x, bound - 1)
-            parents[waiting] = Entry(y, x, -bound)
+            parents[waiting] = Entry(entry.gap, -bound)
             waiting += every != moves
             bound -= 1
         elif bound < 0:
@@ -186,7 +194,7 @@ cdef inline int64_t search_detours(Detours* shared, int64_t goal, int64_t y, int
             note_change(&d, child)
             d.came_by[child] = slot
             assert bound == knight_bound(gap(y, -d.dr[slot]), gap(x, -d.dc[slot]))
-            entries[height] = Entry(y + d.dr[slot], x + d.dc[slot], bound)
+            entries[height] = Entry(entry.gap + d.gap[slot], bound)
             away = y * d.dr[slot] + x * d.dc[slot]
             nearest, least = height if away < least else nearest, min(away, least)
             height += 1
@@ -196,7 +204,8 @@ cdef inline int64_t search_detours(Detours* shared, int64_t goal, int64_t y, int
             now, later, entries, height, waiting = later, now, parents, waiting, 0
             nearest, room, f = height - 1, 0, f + 2
         height -= 1
-        entry, entries[nearest] = entries[nearest], entries[height]  # the child nearest the goal
+        entry = entries[nearest]  # the child nearest the goal
+        entries[nearest] = Entry(entries[height].gap, entries[height].bound)
     shared.changes = d.changes
     expanded[0] += budget - left
     return found

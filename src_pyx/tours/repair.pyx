@@ -5,23 +5,27 @@
 2. Halve the board down to small boxes. Going back up, pair each dark square that lacks a move with
    the nearest light one that does, and steer the lack from one to the other.
 3. Merge the loops. Kick those that will not merge, and if a kick may have split one, repeat.
+   Where few moves have changed, the loops are found and numbered by stretches.pxd.
 
 It proves nothing: after a fixed amount of work it gives up, and loops.pyx takes over.
 
 Layout: a 2-factor (see two_factor.pxd) on a padded board. The array for the move numbers serves
 first as the queue of the searches, and as the squares' labels.
 
-Cost: about linear, and 12 bytes a square with the numbers.
+Cost: about linear, and 14 bytes a square with the numbers.
 """
 
 cimport cython
+from common.arrays cimport address_of
 from common.bits cimport any_of, lowest_bit, opposite, random_below, random_word, several
 from common.stopping cimport new_meter, spend
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, int8_t, uint32_t, uint64_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
+from tours.stretches cimport (Knot, Shift, Stretches, follow_knots, index_knots, knot_at_or_before,
+                              number_of, renumber)
 from tours.subtours cimport (Subtour, Subtours, find_ends, flips_leave_short_loop,
-                             flips_lie_together, label_subtours, merge_subtours, note_merged,
-                             number_subtour, seek_outlet, stands_apart)
+                             flips_lie_together, label_knots, label_subtours, merge_subtours,
+                             note_merged, number_subtour, seek_outlet, stands_apart)
 from tours.two_factor cimport (TwoFactor, drop_any, flip, join, kick, loose_moves, mend,
                                require_moves, undo)
 
@@ -38,6 +42,7 @@ cdef enum:
     MOST_ROUNDS = 24  # of labelling the whole board
     SHORT = 48  # squares in a loop that may well not merge
     JOURNAL = 4096
+    SQUARES_A_KNOT = 32  # with fewer, walking along the loops is as quick
     DARK = 1
 
 
@@ -120,11 +125,41 @@ cdef int64_t clip(uint8_t* used, uint8_t* room, const uint8_t* links, const uint
     return total
 
 
+cdef bint any_differs(const uint8_t* used, const uint8_t* laid, const uint8_t* free,
+                      int64_t count) noexcept nogil:
+    cdef uint8_t found = 0
+    cdef int64_t i
+    for i in range(count):
+        found |= (used[i] ^ laid[i]) & -free[i]
+    return found != 0
+
+
+cdef int64_t list_differing(const uint8_t* used, const uint8_t* laid, const uint8_t* free,
+                            int64_t col, int64_t stop, int64_t row_place, int64_t* places,
+                            int64_t listed) noexcept nogil:
+    """Add those of a row's columns to a list of places, and return its new length."""
+    cdef int64_t i
+    while col < stop:
+        if col + 8 > stop or memcmp(used + col, laid + col, 8):
+            for i in range(col, min(col + 8, stop)):
+                places[listed] = row_place + i
+                listed += free[i] & (used[i] != laid[i])
+        col += 8
+    return listed
+
+
 @cython.final
 cdef class Repair:
     cdef TwoFactor factor
     cdef Subtours subtours
-    cdef object arrays  # what those two point into
+    cdef Stretches stretches
+    cdef list arrays  # what those three point into
+    cdef const uint8_t[:, ::1] pattern
+    cdef uint8_t[:, ::1] laid  # its rows, as wide as the board
+    cdef int64_t[::1] knots  # their squares, in any order
+    cdef int64_t listed  # of those
+    cdef bint is_listed  # whether no move has changed since
+    cdef int64_t sure_knots[3]  # that are knots whatever their moves, if they are free; or -1
     cdef const uint8_t[::1] free
     cdef int64_t rows, cols, stride, origin
     cdef int dr[8]
@@ -138,7 +173,7 @@ cdef class Repair:
     cdef bint closed
     cdef bint sure  # that no kick of this round has split a subtour
     cdef int64_t free_ends  # that are left for squares that can get no more moves
-    cdef readonly object numbers  # padded; the tour's once `run` has returned True
+    cdef readonly object numbers  # padded; the tour's once `finish` has returned True
 
     def __init__(self, const uint8_t[::1] free, const uint8_t[::1] links, moves, shape,
                  int64_t stride, int64_t origin, int64_t size, uint64_t seed):
@@ -152,7 +187,7 @@ cdef class Repair:
         cdef int64_t[:, ::1] stacks = np.empty((2, self.most_lacking), np.int64)
         cdef int64_t[:, ::1] table = np.empty((self.subtours.most, 2), np.int64)
         cdef int32_t[::1] parent = np.empty(self.subtours.most, np.int32)
-        self.arrays = links, layers, stacks, table, parent
+        self.arrays = [links, layers, stacks, table, parent]
         self.numbers = words.base.view(np.int32)[:cells]
         cdef TwoFactor* factor = &self.factor
         factor.links, factor.used, factor.room = &links[0], &layers[0, 0], &layers[1, 0]
@@ -167,9 +202,10 @@ cdef class Repair:
             factor.step[k] = self.dr[k] * stride + self.dc[k]
         self.rank_moves()
 
-    def run(self, const uint8_t[:, ::1] pattern, ends, const int64_t[::1] required, bint closed,
-            int sweeps, int64_t start):
-        """True for a tour. `pattern` has the moves of a small board's tour, as a byte a square."""
+    def begin(self, const uint8_t[:, ::1] pattern, ends, const int64_t[::1] required, bint closed,
+              int sweeps):
+        """Whether steps 1 and 2 succeed. `pattern` has a small tour's moves, a byte a square."""
+        self.pattern = pattern
         cdef TwoFactor* factor = &self.factor
         cdef int64_t end
         cdef bint found
@@ -187,10 +223,69 @@ cdef class Repair:
         self.free_ends = 0 if closed else 2 - len(ends)
         with nogil:
             require_moves(factor, required)
-            found = self.match() and self.merge()
-            if found:
-                number_subtour(factor, self.subtours.label, self.subtours.cells, start)
+            found = self.match()
         return found
+
+    def finish(self, int64_t start):
+        """Whether step 3 gives a tour. It is numbered from `start`, unless that is -1."""
+        cdef bint found
+        with nogil:
+            found = self.merge()
+            if found:
+                number_subtour(&self.factor, self.subtours.label, self.subtours.cells, start)
+        return found
+
+    def has_few_knots(self):
+        """Whether `finish_by_stretches` is the quicker."""
+        cdef bint are_few
+        cdef int64_t row, col
+        self.knots = np.empty(self.factor.needed // SQUARES_A_KNOT + CHUNK, np.int64)
+        self.laid = np.empty((self.pattern.shape[0], self.cols), np.uint8)
+        with nogil:
+            for row in range(self.pattern.shape[0]):
+                for col in range(self.cols):
+                    spend(&self.factor.meter, 1)
+                    self.laid[row, col] = self.pattern[
+                        row, in_pattern(col, self.cols, self.pattern.shape[1])
+                    ]
+            are_few = self.list_knots(self.knots.shape[0] // 2)
+        self.is_listed = self.closed  # finding a path may change a move
+        return are_few
+
+    def finish_by_stretches(self, int64_t start, first, last):
+        """As `finish`, but with no margin: `numbers` must begin with the construction's grid.
+
+        `first` and `last` are the places of the construction's ends.
+        """
+        cdef Stretches* stretches = &self.stretches
+        cdef int64_t most = self.knots.shape[0], words = self.rows * self.cols // 64 + 1
+        cdef int64_t ends[2]
+        cdef Shift* by_word = <Shift*>self.empty(words * sizeof(Shift))
+        cdef bint found
+        stretches[0] = Stretches(
+            self.subtours.label, self.rows, self.cols, self.stride, self.origin,
+            <uint64_t*>self.empty(8 * words), <int32_t*>self.empty(4 * words),
+            <Knot*>self.empty(most * sizeof(Knot)), <Shift*>self.empty(most * sizeof(Shift)), 0
+        )
+        self.subtours.stretches, self.sure_knots = stretches, [first, last, start]
+        with nogil:
+            found = self.merge() and self.find_knots(ends)
+            if found:
+                if start < 0:
+                    start = ends[0] if ends[0] >= 0 else stretches.knot[0].square
+                follow_knots(&self.factor, stretches,
+                             knot_at_or_before(stretches, number_of(stretches, start)), 0)
+                renumber(stretches, by_word, &self.free[0], &self.factor.meter)
+                self.subtours.label[self.unpadded(start)] = 0
+        return found
+
+    cdef void* empty(self, int64_t size) except NULL:
+        self.arrays.append(np.empty(size // 8 + 1, np.int64))
+        return address_of(self.arrays[len(self.arrays) - 1])
+
+    cdef inline int64_t unpadded(self, int64_t square) noexcept nogil:
+        cdef int64_t row = (square - self.origin) // self.stride
+        return square - self.origin - row * (self.stride - self.cols)
 
     cdef inline int64_t place(self, Spot spot) noexcept nogil:
         return self.origin + spot.row * self.stride + spot.col
@@ -443,17 +538,58 @@ cdef class Repair:
 
     # Step 3.
 
+    cdef bint list_knots(self, int64_t most) except -1 nogil:
+        """List the free squares whose moves are not as they were laid. False if there are more."""
+        cdef int64_t row, col, stop, at
+        cdef const uint8_t* laid
+        self.listed = 0
+        for row in range(self.rows):
+            at, col = self.origin + row * self.stride, 0
+            laid = &self.laid[in_pattern(row, self.rows, self.laid.shape[0]), 0]
+            while col < self.cols:
+                stop = min(col + 128, self.cols)
+                spend(&self.factor.meter, 16)
+                if any_differs(self.factor.used + at + col, laid + col, &self.free[at + col],
+                               stop - col):
+                    self.listed = list_differing(self.factor.used + at, laid, &self.free[at], col,
+                                                 stop, at, &self.knots[0], self.listed)
+                    if self.listed > most:
+                        return False
+                col = stop
+        return True
+
+    cdef bint find_knots(self, int64_t* ends) except -1 nogil:
+        """Index the knots, and find any ends. False if there are too many."""
+        cdef int64_t square
+        ends[0] = ends[1] = -1
+        if not (self.closed or self.find_path(ends)):
+            return False
+        if not (self.is_listed or self.list_knots(self.knots.shape[0] - 256)):
+            return False
+        self.is_listed = False
+        for square in self.sure_knots[:3]:
+            if square >= 0 and self.free[square]:
+                self.knots[self.listed] = square
+                self.listed += 1
+        index_knots(&self.factor, &self.stretches, &self.knots[0], self.listed)
+        return True
+
+    cdef bint label(self) except -1 nogil:
+        cdef int64_t ends[2]
+        ends[0] = ends[1] = -1
+        if self.subtours.stretches != NULL:
+            return self.find_knots(ends) and label_knots(&self.factor, &self.subtours, ends[0])
+        return ((self.closed or self.find_path(ends))
+                and label_subtours(&self.factor, &self.subtours, ends))
+
     cdef bint merge(self) except -1 nogil:
         cdef TwoFactor* factor = &self.factor
         cdef Subtours* subtours = &self.subtours
-        cdef int64_t ends[2]
         cdef int32_t subtour
-        ends[0] = ends[1] = -1
         factor.queue, factor.queue_size = <int64_t*>self.lacking[0], 2 * self.most_lacking
         factor.journal, factor.journal_size = self.journal, JOURNAL
         for _ in range(MOST_ROUNDS):
-            if not ((self.closed or self.find_path(ends)) and label_subtours(factor, subtours,
-                                                                             ends)):
+            if not self.label():
                 return False
             merge_subtours(factor, subtours)
             self.sure = True

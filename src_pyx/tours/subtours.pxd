@@ -9,6 +9,7 @@
 from common.bits cimport lowest_bit, opposite, pop_lowest, random_below, several
 from common.stopping cimport blank, spend
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from tours.stretches cimport Stretches, follow_knots, knot_at_or_before, number_of, subtour_at
 from tours.two_factor cimport TwoFactor, flipped_square, join, onward_from, root, spare_moves
 
 
@@ -26,6 +27,13 @@ cdef struct Subtours:
     int32_t count  # as labelled
     int32_t apart  # after merging
     int32_t largest
+    Stretches* stretches  # which stand in for `label`, unless this is NULL
+
+
+cdef inline int32_t label_of(const Subtours* subtours, int64_t square) noexcept nogil:
+    if subtours.stretches != NULL:
+        return subtour_at(subtours.stretches, square)
+    return subtours.label[square]
 
 
 cdef inline int64_t write_along(TwoFactor* factor, int32_t* out, int64_t one, int64_t other,
@@ -105,12 +113,43 @@ cdef inline bint label_subtours(TwoFactor* factor, Subtours* subtours,
     return True
 
 
+cdef inline bint label_knots(TwoFactor* factor, Subtours* subtours, int64_t end) except -1 nogil:
+    """Label the subtours by their stretches. False if there are too many.
+
+    `end` is one of the path's, or -1. It must be a knot, as must the other.
+    """
+    cdef Stretches* stretches = subtours.stretches
+    cdef int64_t i, first, size
+    cdef int32_t count = 0
+    subtours.largest = 0
+    for i in range(-1 if end >= 0 else 0, stretches.count):
+        spend(&factor.meter, 1)
+        first = i if i >= 0 else knot_at_or_before(stretches, number_of(stretches, end))
+        if stretches.knot[first].subtour >= 0:
+            continue
+        if count == subtours.most:
+            return False
+        size = follow_knots(factor, stretches, first, count)
+        subtours.subtour[count] = Subtour(stretches.knot[first].square, size)
+        subtours.parent[count] = count
+        if size > subtours.subtour[subtours.largest].size:
+            subtours.largest = count
+        count += 1
+    subtours.count = subtours.apart = count
+    return True
+
+
 cdef inline void absorb(Subtours* subtours, int32_t whole, int32_t part) noexcept nogil:
     subtours.parent[part] = whole
     subtours.subtour[whole].size += subtours.subtour[part].size
     if subtours.subtour[whole].size > subtours.subtour[subtours.largest].size:
         subtours.largest = whole
     subtours.apart -= 1
+
+
+cdef inline bint may_join(const TwoFactor* factor, int64_t one, int64_t other) noexcept nogil:
+    """False where `join` is sure to fail, which is quicker to see than a label."""
+    return (factor.used[one] & factor.used[other]) | factor.room[one] | factor.room[other]
 
 
 cdef inline int64_t seek_outlet(TwoFactor* factor, Subtours* subtours, int32_t mine,
@@ -133,7 +172,9 @@ cdef inline int64_t seek_outlet(TwoFactor* factor, Subtours* subtours, int32_t m
             while spare:
                 k = pop_lowest(&spare)
                 other = square + factor.step[k]
-                theirs = subtours.label[other]
+                if joining and not may_join(factor, square, other):
+                    continue
+                theirs = label_of(subtours, other)
                 if theirs < 0 or theirs == mine:
                     continue
                 theirs = root(subtours.parent, theirs)
@@ -231,7 +272,7 @@ cdef inline void note_merged(TwoFactor* factor, Subtours* subtours) noexcept nog
     cdef int64_t i
     cdef int32_t mine, all_of_them = -1
     for i in range(2 * factor.flips):
-        mine = subtours.label[flipped_square(factor, i)]
+        mine = label_of(subtours, flipped_square(factor, i))
         if mine >= 0:
             mine = root(subtours.parent, mine)
             all_of_them = mine if all_of_them < 0 else all_of_them

@@ -170,3 +170,14 @@ def test_refusals():
         kf.longest_tour(10**5 + 1, closed=True)
     with pytest.raises(ValueError, match="paths only"):
         kf.longest_tour(kf.Board(8, piece="horse"))
+
+
+@pytest.mark.parametrize("short", [3, 5, 7, 9, 11, 13, 15])
+def test_an_odd_board_needs_no_search(short):
+    for long in range(max(short, 11), 36, 2):
+        for shape, start in ((short, long), None), ((long, short), (0, 0)), ((short, long), (1, 2)):
+            found = kf.longest_tour(shape, start=start, closed=True)
+            check(kf.Board(shape), found, start, True)
+            assert (len(found.tour), found.tour.engine) == (short * long - 1, "construct")
+    found = kf.longest_tour((short, 21), start=(0, 1))
+    assert (found.tour[0], len(found.tour)) == ((0, 1), found.bound)

@@ -1,14 +1,17 @@
 """Large boards with holes, and large random tours, which repair the constructed tour."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import knightfast as kf
+from knightfast.tours.engines import repair
 
 from .. import checker
-from ..strategies import free_squares, tour_or_none
+from ..strategies import free_squares, sweep, tour_or_none
 from .by_name import check_engines
 
 
@@ -105,3 +108,24 @@ def test_a_seeded_start_is_spread_over_the_board(board, options):
 def test_a_stranded_square_is_no_path_beside_a_loop():
     board = kf.Board(9, blocked=[(1, 2), (2, 1), (4, 4), (6, 6)])
     assert check_engines(board, False, ["loops"]) == {"loops"}
+
+
+@pytest.mark.parametrize("seed", sweep(range(30), quick=[0]))
+def test_a_few_holes_are_numbered_by_stretches(seed, monkeypatch):
+    """Every remainder of each side has its own first block."""
+    monkeypatch.setattr(repair, "_LEAST_STRETCHED", 0)
+    rng = np.random.default_rng(seed)
+    for shape in itertools.product(range(60 + 6 * seed, 66 + 6 * seed), range(70, 76)):
+        holes = rng.integers(3, 57, (2, 2))
+        holes[1, 1] += (holes.sum() + 1) % 2  # one of each colour
+        holes = holes.tolist() + [[0, 0]] * (shape[0] * shape[1] % 2)
+        board = kf.Board(shape, blocked=holes)
+        for options in (
+            {},
+            {"closed": True},
+            {"closed": True, "start": (1, 1)},
+            {"start": (0, 2), "end": (59, 2)},
+        ):
+            found = kf.tour(board, **options)
+            checker.check_tour(found, **options)
+            assert found.engine == "repair"

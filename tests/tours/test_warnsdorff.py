@@ -130,3 +130,9 @@ def test_the_reference_has_proofs_of_its_own(shape, piece):
             with pytest.raises(kf.NoTourError):
                 kf.reference.tour(board, **ends, timeout=0)
     assert bool(tour_or_none(board, kf.reference.tour)) == kf.has_tour(board)
+
+
+@pytest.mark.parametrize("shape", [(8, 30000), (30000, 9)])
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_board_too_long_for_cells_to_hold_their_ties(shape, closed):
+    checker.check_tour(kf.tour(shape, closed=closed, method="warnsdorff"), closed=closed)

@@ -4,6 +4,7 @@ The same arguments must give the same tour in every release: pickles and `method
 rely on it, and tests/test_stored.py holds it.
 """
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -158,8 +159,28 @@ def constructed(question: Question) -> Constructed:
     return Constructed(shape_of(question.geometry), *ends, question.closed, False)
 
 
+def closing_without_its_start(shape: Shape) -> Constructed | None:
+    """A tour of an odd board from (0, 0), whose last square is a move from its second; or None."""
+    short, long = sorted(shape)
+    if short * long % 2 == 0 or short < 3 or short * long < 33:
+        return None
+    # Both moves from the corner lead to a neighbour of (3, 3). A board 3 wide has no such square.
+    ends = [(3, 3)] if short > 3 else [(2, 4), (0, 4), (1, 3), (0, 2), (2, 0)]
+    for end in ends if shape[0] == short else [end[::-1] for end in ends]:
+        tour = Constructed(shape, (0, 0), end, False, False)
+        with suppress(RuntimeError):  # its first block has no such path
+            if Flat(shape, KNIGHT).joins(tour.square(1), end):
+                return tour
+    return None
+
+
+def laid(shape: Shape) -> Constructed:
+    """The tour that a repair begins from, which is closed if it can be."""
+    return Constructed(shape, (0, 0), None, shape[0] * shape[1] % 2 == 0, False)
+
+
 def pattern(shape: Shape) -> NDArray[np.uint8]:
-    """The moves of a tour, closed if it can be, as a byte a square with a bit a move.
+    """The moves of the tour that is `laid`, as a byte a square with a bit a move.
 
     The board is cut down to a root and three blocks each way. The middle one stands for the rest.
     """
@@ -171,7 +192,7 @@ def pattern(shape: Shape) -> NDArray[np.uint8]:
 def _moves_made(shape: Shape) -> NDArray[np.uint8]:
     size = shape[0] * shape[1]
     closed = size % 2 == 0
-    grid = Constructed(shape, (0, 0), None, closed, False).grid()
+    grid = laid(shape).grid()
     around = np.pad(grid, 2, constant_values=-2 * size)
     made = np.zeros(shape, np.uint8)
     for k, (dr, dc) in enumerate(moves_of(KNIGHT)):

@@ -4,6 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..._core.stopping import run_tasks
 from ..._kernels.graphs.backtracking import Backtracker
 from ..job import CountJob, GraphJob, Turns
@@ -68,11 +71,21 @@ class _Words:
         return Backtracker(self.neighbours, squares, first, last & squares)
 
 
-def every(job: GraphJob) -> Iterator[list[int]]:
-    """The tours of an open question that has a start, in lexicographic order."""
+def every(job: GraphJob, most: int) -> Iterator[NDArray[np.intp]]:
+    """The tours of an open question that has a start, in lexicographic order, a row each.
+
+    They come in batches of up to `most`.
+    """
     words = _Words(job)
-    for bits in iter(words.backtracker(words.from_start(job.question.ends)).next_tour, None):
-        yield [words.vertices[k] for k in bits]
+    kernel, vertices = (
+        words.backtracker(words.from_start(job.question.ends)),
+        np.array(words.vertices),
+    )
+    bits = np.empty((most, job.size), np.uint8)
+    wanted = 1
+    while found := kernel.list_tours(bits[:wanted]):
+        yield vertices.take(bits[:found])
+        wanted = min(4 * wanted, most)
 
 
 def _openings(job: GraphJob, words: _Words) -> Iterator[_Opening]:

@@ -10,7 +10,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.stopping import Advance, check_time, progress, run_tasks
+from ..._core import progress
+from ..._core.progress import Advance
+from ..._core.stopping import check_time, run_tasks
 from ..._kernels.graphs.order import Order
 from ..._kernels.graphs.sweep import Sweep
 from ...errors import BoardTooLargeError
@@ -110,7 +112,7 @@ class _Plan:
         check(most_limbs)
         sweep.begin()
         whole = sizes[1:].sum() + (half is not None) * _JOIN_STEPS * sizes[-1]
-        advance = bars.enter_context(progress.get()(" counters", int(whole)))
+        advance = bars.enter_context(progress.bar(" counters", int(whole))).update
         limbs, cramped = 0, True
         for done in range(len(steps.words)):
             check_time()
