@@ -1,19 +1,21 @@
-"""Ask many random questions, each with a few conditions close together, and list the slowest."""
+"""Ask many random questions, each with a few conditions or far clues, and list the slowest."""
 
 import argparse
 import random
 import time
+from contextlib import suppress
 
 import knightfast as kf
 
-PIECES = ["knight"] * 6 + [(0, 1), "zebra"]
+PIECES = ["knight"] * 6 + ["king"] * 2 + [(0, 1), "zebra", [(1, 2), (0, 3)]]
+WRAPS = [None] * 6 + ["rows", "cols", "both"]
 
 
 def question(seed):
     """A board, and the options for `has_tour`."""
     draw = random.Random(seed)
     rows, cols = (draw.randint(3, draw.choice([8, 20, 50])) for _ in range(2))
-    board, options = kf.Board((rows, cols), piece=draw.choice(PIECES)), {}
+    board, options = kf.Board((rows, cols), piece=draw.choice(PIECES), wrap=draw.choice(WRAPS)), {}
     centre = [draw.choice([0, side // 2, draw.randrange(side)]) for side in (rows, cols)]
 
     def square():
@@ -24,6 +26,12 @@ def question(seed):
 
     def moves():
         return [(x, draw.choice(board.moves(x))) for x in (square(), square()) if board.moves(x)]
+
+    def far_clues():
+        """From a real tour, so that they can be met."""
+        with suppress(kf.NoTourError, TimeoutError):
+            tour = kf.tour(board, closed="closed" in options, seed=seed, timeout=1)
+            return {tour[at]: at for at in draw.choices(range(len(tour)), k=draw.randint(2, 10))}
 
     makers = {
         "start": square,
@@ -40,6 +48,8 @@ def question(seed):
         makers["symmetry"] = lambda: draw.choice(
             ["half-turn", "quarter-turn"][: 1 + (rows == cols)]
         )
+    if draw.random() < 0.2:
+        return board, options | {"clues": far_clues()}
     return board, options | {
         name: makers[name]() for name in draw.sample([*makers], draw.randint(1, 3))
     }

@@ -1,6 +1,6 @@
 """The public names."""
 
-from . import reference, study
+from . import graphs, reference, study
 from .board import Board
 from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
 from .files import read_board, read_tour
@@ -43,6 +43,7 @@ __all__ = [
     "distance",
     "distance_map",
     "distances",
+    "graphs",
     "has_tour",
     "longest_tour",
     "plot_map",

@@ -30,6 +30,19 @@ PUZZLES = _lines("puzzles.jsonl")
 # Boards that wrap, and pieces with several leaps: decided with CP-SAT, and counted by a sum over
 # subsets or by Graphillion.
 GRAPHS = _lines("graphs.jsonl")
+# Far clues and given moves that were taken from real tours, and small boards that have no tour.
+ONCE_SLOW = _lines("slow.jsonl")
+# Thin shapes, each with the length of a tour that CP-SAT found.
+THIN = _lines("thin.jsonl")
+
+
+def once_slow(case):
+    """The board and the options of one of those questions."""
+    board = {"size": case["shape"], "blocked": case.get("blocked", ())}
+    options = {name: case[name] for name in ("closed", "symmetry", "require") if name in case}
+    options["clues"] = {(row, col): number for row, col, number in case.get("clues", ())}
+    return board | {"piece": case["piece"], "wrap": case["wrap"]}, options
+
 
 # The rest is from the On-Line Encyclopedia of Integer Sequences, unless it says otherwise.
 # A165134: open tours of n x n from n = 1, a tour and its reverse apart; and of 5 x 5 by start.

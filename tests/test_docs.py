@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [module.name for module in pkgutil.walk_packages(kf.__path__, "knightfast.")]
 OPTIONAL = {"chess": "chess", "dask": "dask.array", "to_zarr": "zarr", "plot": "matplotlib"}
-OPTIONAL |= {"adjacency": "scipy", ".pdf": "matplotlib"}
+OPTIONAL |= {"adjacency": "scipy", "box": "scipy", "networkx": "networkx", ".pdf": "matplotlib"}
 
 
 def marks(block):

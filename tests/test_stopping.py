@@ -21,12 +21,14 @@ from knightfast._core import arrays
 from knightfast._core.stopping import run_tasks
 from knightfast._kernels import watching
 from knightfast._kernels.common.links import links, targets
-from knightfast._kernels.graphs import building, extension, rotations, strip
+from knightfast._kernels.graphs import building, rotations, strip
 from knightfast._kernels.graphs.backtracking import Backtracker
+from knightfast._kernels.graphs.beam import Beam
 from knightfast._kernels.graphs.branch_and_bound import LongestSearch
 from knightfast._kernels.graphs.exact import CycleSearch
 from knightfast._kernels.graphs.order import Order, by_midpoint
 from knightfast._kernels.graphs.sweep import Sweep
+from knightfast._kernels.graphs.trading import Trader
 from knightfast._kernels.paths import bfs, calendar, formula, nearby, path_count
 from knightfast._kernels.tours import length_bounds, numbering, survey
 from knightfast._kernels.tours.local_search import Longest
@@ -242,7 +244,7 @@ def kernel_calls():
         "exact": partial(exact().run, 1, 1),
         "turn": partial(loop.impose_symmetry, placement.image(np.flip)),
         "guide": partial(loop.follow, np.arange(graph.size, dtype=np.int32)),
-        "clues": partial(exact().number, np.zeros((1, 2), np.int32), 10**6, None),
+        "clues": partial(exact().number, np.zeros((1, 2), np.int32), 9, 2 * 10**6, None),
         "rotations": partial(walker().repair, (0, 0), None, 0, False),
         "backtracking": partial(walker().backtrack, (0, 0), None, 0, 0),
         "repair": partial(repair.begin, pattern(padded.shape), [], padded.required, True, 1),
@@ -293,7 +295,10 @@ def kernel_calls():
         "any graph": partial(
             rotations.Rotator(*ring).walk, 0, around[:0], True, np.zeros(10**6), True, 0, 0
         ),
-        "extension": partial(extension.Extender(*ring, [], None, False).run, 2**62, 2),
+        "trading": partial(
+            Trader(*ring, np.int32([[0, 10**6]]), around[:1], 1, True, 0).run, 2**62
+        ),
+        "beam": Beam(np.tile(np.int8([0, 1, 1, 1, 1, 1, 0, 0]), (10**5, 1)), True, False, 2).run,
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }
 

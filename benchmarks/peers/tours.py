@@ -56,11 +56,15 @@ def cp_sat_puzzle(clues, seconds=60):
 
 def cp_sat(board, longest=False):
     """A function that lists a closed tour, on a model built beforehand."""
+    node = np.cumsum(~board.blocked.reshape(-1)) - 1
+    return cp_sat_circuit(node[arcs(board)], np.argwhere(~board.blocked), longest)
+
+
+def cp_sat_circuit(pairs, squares, longest=False):
+    """The same for any graph, whose vertices are called `squares`."""
     cp_model = pytest.importorskip("ortools.sat.python.cp_model")
     model = cp_model.CpModel()
-    node = np.cumsum(~board.blocked.reshape(-1)) - 1
-    moves = [(u, v, model.new_bool_var("")) for u, v in node[arcs(board)].tolist()]
-    squares = np.argwhere(~board.blocked)
+    moves = [(u, v, model.new_bool_var("")) for u, v in pairs.tolist()]
     skips = [(u, u, model.new_bool_var("")) for u in range(len(squares) * longest)]
     model.add_circuit(moves + skips)
     if longest:

@@ -152,6 +152,43 @@ def puzzles(solver):
     return lambda: [solve() for solve in models]
 
 
+@compare("search", "Far clues, 30×30 to 100×100 (the mean of 34)", [SORT], True, queries=34)
+@compare(
+    "search", "Clues, moves and proofs on other boards (the mean of 25)", [SORT], False, queries=25
+)
+def once_slow(_, are_far):
+    def decide(board, options):
+        return kf.has_tour(kf.Board(**board), **options)
+
+    cases = [case for case in known.ONCE_SLOW if (case["kind"] == "far clues") == are_far]
+    return for_each(decide, list(map(known.once_slow, cases)))
+
+
+@compare("search", "Ten far clues, 1000×1000", [SORT], once=(US,))
+def far_clues(_):
+    tour, numbers = kf.tour(1000, seed=1), np.random.default_rng(0).integers(10**6, size=10)
+    return lambda: kf.tour(1000, clues={tour[at]: at for at in numbers}).grid
+
+
+@compare("search", "Longest tours of thin shapes (the mean of 12)", [SORT], queries=12, once=(US,))
+def thin(_):
+    def find(case):
+        board = kf.Board.from_text("\n".join(case["board"]))
+        found = kf.longest_tour(board, closed=case["closed"], timeout=5)
+        assert len(found.tour) >= 0.98 * case["at_least"]
+
+    return for_each(find, [(case,) for case in known.THIN])
+
+
+@compare("search", "Closed, the 50×50×50 box", [SORT], 50, once=(US,))
+@compare("search", "Closed, the 8×8×8 box", SAT, 8, once=SAT)
+def cube(solver, side):
+    graph = kf.graphs.box((side, side, side))
+    if solver == US:
+        return partial(kf.graphs.tour, graph, closed=True)
+    return peers.cp_sat_circuit(np.transpose(graph.nonzero()), np.arange(side**3))
+
+
 @compare(
     "weakest",
     "Open tours by long leapers on tight boards (the mean of 2)",

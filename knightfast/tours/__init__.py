@@ -7,10 +7,10 @@ from .._core.arguments import (
     as_real,
     check_choice,
     check_flag,
-    is_integer,
     seed_word,
     show,
 )
+from .._core.arguments import is_integer as is_integer
 from .._core.progress import shown
 from .._core.squares import SquareLike
 from .._core.stopping import check_time as check_time
@@ -177,12 +177,8 @@ def count_tours(
     memory = as_real(max_memory, "max_memory", "a number of bytes")
     if not memory >= 0:
         raise ValueError(f"max_memory must be 0 bytes or more, not {show(max_memory)}")
-    if not (limit is None or is_integer(limit)):
-        raise TypeError(f"limit must be an integer or None, not {show(limit)}")
-    if limit is not None and limit < 0:
-        raise ValueError(f"limit must be 0 or more, not {show(limit)}")
     memory, threads = int(min(memory, 2**62)), thread_count(workers)
-    most, must_end = None if limit is None else int(limit), limit is timeout is None
+    most, must_end = counting.as_limit(limit), limit is timeout is None
     check_flag(progress, "progress")
     with time_limit(timeout), shown(bool(progress)):
         question = with_conditions(question, prefix, clues, require, forbid, symmetry)

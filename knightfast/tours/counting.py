@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arguments import is_integer, show
 from .._core.arrays import equal
 from ..errors import BoardTooLargeError
 from . import engines, estimate, proofs, solve
 from .engines import backtracking, exact, sat, sweep
 from .engines.sweep import SweepTooLargeError
+from .graph import GraphQuestion
 from .job import AN_HOUR, BoardJob, Counting, CountJob, FlatJob, Source, job_for
 from .question import Question, RefutedError, shape_of
 from .race import Race
@@ -156,7 +158,39 @@ def count(asked: Question, limit: int | None, threads: int, max_memory: int, mus
         counting = counting._replace(known=job.placement().vertices(known.squares(range(job.size))))
     if not backtracking.is_short(job.on_graph()):
         counting = counting._replace(mirrors=(_mirrors(job, 0), _mirrors(job, 1)))
-    estimating = partial(estimate.until, job, known) if known and must_end else None
+    estimating = None
+    if known and must_end and counting.known is not None:
+        least = partial(estimate.by_reversals, job, known)
+        estimating = partial(estimate.until, job.on_graph(), counting.known, least)
     with CountJob(question, counting) as count_job:
         total = times * _cycles(count_job, estimating)
     return total if limit is None else min(total, limit)
+
+
+def count_on_graph(question: GraphQuestion, times: int, limit: int | None, must_end: bool) -> int:
+    """The number of tours of a user's graph, of which each cycle makes so many."""
+    if limit == 0:
+        return 0
+    try:
+        known = solve.search_graph(question, None).astype(np.int32)
+    except RefutedError:
+        return 0
+    if len(known) == 1 or limit == 1:
+        return 1
+    counting = Counting(limit and -(-limit // times), 1, MAX_MEMORY, must_end, times, known)
+    with CountJob(question, counting) as job:
+        least = partial(estimate.by_reversals_in_graph, job, known)
+        total = times * _cycles(
+            job, partial(estimate.until, job, known, least) if must_end else None
+        )
+    return total if limit is None else min(total, limit)
+
+
+def as_limit(limit: object) -> int | None:
+    if limit is None:
+        return None
+    if not is_integer(limit):
+        raise TypeError(f"limit must be an integer or None, not {show(limit)}")
+    if limit < 0:
+        raise ValueError(f"limit must be 0 or more, not {show(limit)}")
+    return int(limit)

@@ -4,98 +4,138 @@ They err on the low side, so that a count that can finish is not refused.
 """
 
 import random
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._core.squares import Square
+from .._kernels.graphs import building
 from . import solve
-from .job import BoardJob, Source, Turns
-from .question import Pair, Question, pair
+from .graph import GraphQuestion, Order
+from .job import BoardJob, GraphJob, Source, Turns, within
+from .question import RefutedError
 
 _MOST_DOUBLINGS = 64  # of an estimate by reversals
 _LOOKED_AT, _PROBED = 1 << 14, 1 << 9  # squares of a tour: a huge one costs no more
 _LONGEST_REVERSAL = 64  # squares
 _SLICES = 64  # in which another tour must be found
-_A_QUESTION, _A_CONDITION = 50_000, 1_000  # operations of Python, in asking for another tour
+_A_QUESTION = 40_000  # operations of Python, in asking for another tour
+
+Move = tuple[int, int]
 
 
-def _squares(job: BoardJob, tour: Source, most: int) -> list[Square]:
-    return list(map(tuple, tour.squares(range(min(job.size, most))).tolist()))
-
-
-def by_reversals(job: BoardJob, tour: Source) -> float:
-    """A number that the cycles reach, from one of them.
+def _by_reversals(
+    tour: NDArray[Any],
+    are_joined: Callable[[NDArray[Any], NDArray[Any]], NDArray[np.bool_]],
+    is_given: list[bool],
+    symmetry: int,
+) -> float:
+    """A number that the cycles reach, from the beginning of one of them.
 
     A run of squares can be walked backwards, if each of its ends is a move from the square beyond
     the other. With k such runs that do not touch, there are 2**k tours.
     """
-    geometry, conditions = job.question.geometry, job.question.conditions
-    squares = _squares(job, tour, _LOOKED_AT)
-    places = np.array(squares, np.int64)
-    legal = [down * 2**32 + across for down, across in geometry.moves]
     runs = []  # the numbers of the squares just after each, and just before it
-    for length in range(2, min(_LONGEST_REVERSAL, len(squares))):
-        gaps = places[length:] - places[:-length]
-        down, across = geometry.shorter_way(gaps[:, 0], gaps[:, 1])
-        is_move = np.isin(down * 2**32 + across, legal)
+    for length in range(2, min(_LONGEST_REVERSAL, len(tour))):
+        is_move = are_joined(tour[:-length], tour[length:])
         befores = np.flatnonzero(is_move[:-1] & is_move[1:]).tolist()
         runs += [(before + length + 1, before) for before in befores]
-    given = {square for _, square in conditions.clues}
-    given.update(*conditions.required, *conditions.forbidden)
     found = reached = 0
     for after, before in sorted(runs):
-        if before >= reached and given.isdisjoint(squares[before : after + 1]):
+        if before >= reached and not any(is_given[before : after + 1]):
             found, reached = found + 1, after
-    return 2.0 ** min(found // conditions.symmetry, _MOST_DOUBLINGS)  # a run goes with its images
+    return 2.0 ** min(found // symmetry, _MOST_DOUBLINGS)  # a run goes with its images
 
 
-def _with_moves(question: Question, required: set[Pair], forbidden: set[Pair]) -> Question:
-    conditions = question.conditions
-    more = conditions._replace(
-        required=conditions.required | required, forbidden=conditions.forbidden | forbidden
-    )
-    return question._replace(conditions=more)
+def by_reversals(job: BoardJob, tour: Source) -> float:
+    """A number that a board's cycles reach. It needs no graph."""
+    geometry, conditions = job.question.geometry, job.question.conditions
+    squares = tour.squares(range(min(job.size, _LOOKED_AT))).astype(np.int64)
+    legal = [down * 2**32 + across for down, across in geometry.moves]
+
+    def are_joined(ones: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
+        down, across = geometry.shorter_way(*(others - ones).T)
+        return np.isin(down * 2**32 + across, legal)
+
+    given = {square for _, square in conditions.clues}
+    given.update(*conditions.required, *conditions.forbidden)
+    is_given = [(row, col) in given for row, col in squares.tolist()]
+    return _by_reversals(squares, are_joined, is_given, conditions.symmetry)
 
 
-def _another(job: BoardJob, question: Question) -> Turns[Source]:
-    """A tour of the question; or None, if none is found soon."""
-    conditions = question.conditions
-    given = len(conditions.required) + len(conditions.forbidden) + len(conditions.clues)
-    yield _A_QUESTION + _A_CONDITION * given
-    return (yield from solve.trial(question, None, _SLICES * job.slice))
+def by_reversals_in_graph(job: GraphJob, tour: Order) -> float:
+    """A number that the cycles of a graph with no conditions reach."""
+    keys, head = np.sort(job.graph.moves @ np.array([job.size, 1], np.int64)), tour[:_LOOKED_AT]
+
+    def are_joined(ones: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
+        wanted = np.minimum(ones, others) * job.size + np.maximum(ones, others)
+        return np.asarray(keys.take(keys.searchsorted(wanted), mode="clip") == wanted)
+
+    return _by_reversals(head.astype(np.int64), are_joined, [False] * len(head), 1)
 
 
-def by_probe(job: BoardJob, tour: Source, enough: float, draw: random.Random) -> Turns[float]:
+def _with_images(question: GraphQuestion, move: Move) -> set[Move]:
+    moves = set[Move]()
+    while move not in moves:
+        moves.add(move)
+        if question.image is not None:
+            one, other = sorted(map(question.image.item, move))
+            move = one, other
+    return moves
+
+
+def _another(job: GraphJob, required: set[Move], forbidden: set[Move]) -> Turns[Order]:
+    """A tour that makes some moves and not others; or None, if none is found soon."""
+    question, graph = job.question, job.graph
+    yield _A_QUESTION + 16 * len(graph.moves)
+    made, banned = (np.array(sorted(x), np.int32).reshape(-1, 2) for x in (required, forbidden))
+    ends = [] if question.closed else question.ends
+    moves = building.pruned(job.size, graph.moves, made, banned, ends)
+    degrees = np.bincount(moves.reshape(-1), minlength=job.size).astype(np.int32)
+    narrower = question._replace(graph=graph._replace(moves=moves, degrees=degrees), required=made)
+    with suppress(RefutedError):
+        return (yield from within(_SLICES * job.slice, solve.graph_turns(narrower, None)))
+    return None
+
+
+def by_probe(job: GraphJob, tour: Order, enough: float, draw: random.Random) -> Turns[float]:
     """One random estimate of the cycles, by Knuth's (1975) probe of a tree of choices.
 
     It takes a move of its tour, and looks for a tour without it. If there is one, a coin chooses
     between the two, and the estimate doubles. Its mean is at most the true number. It stops at
     `enough`.
     """
-    required, forbidden = set[Pair](), set[Pair]()
-    estimate = 1.0
+    required = {(one, other) for one, other in job.question.required.tolist()}
+    forbidden, estimate = set[Move](), 1.0
     while estimate < enough:
-        moves = (pair(*move) for move in pairwise(_squares(job, tour, _PROBED)))
+        moves = ((min(move), max(move)) for move in pairwise(tour[:_PROBED].tolist()))
         undecided = [move for move in moves if move not in required]
         if not undecided:
             break
         move = undecided[int(draw.random() * len(undecided))]  # alike in every Python
-        other = yield from _another(job, _with_moves(job.question, required, forbidden | {move}))
+        alike = _with_images(job.question, move)
+        other = yield from _another(job, required, forbidden | alike)
         if other is not None:
             estimate *= 2
         if other is not None and draw.random() < 0.5:
-            forbidden.add(move)
+            forbidden |= alike
             tour = other
         else:
-            required.add(move)
+            required |= alike
     return estimate
 
 
-def until(job: BoardJob, tour: Source, wanted: float) -> Generator[int, None, float]:
-    """An estimate of the cycles, once that reaches `wanted`. Until then it goes on, in turns."""
-    cycles, draw = by_reversals(job, tour), random.Random(0)
+def until(
+    job: GraphJob, tour: Order, least: Callable[[], float], wanted: float
+) -> Generator[int, None, float]:
+    """An estimate of the cycles, once that reaches `wanted`. Until then it goes on, in turns.
+
+    `least` gives a number that they are known to reach.
+    """
+    cycles, draw = least(), random.Random(0)
     probes: list[float] = []
     while cycles < wanted:
         # Where probes are quick they go further, for a truer figure.

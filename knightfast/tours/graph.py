@@ -30,9 +30,7 @@ class Graph(NamedTuple):
     size: int
     moves: NDArray[np.int32]  # each once, as its lesser vertex and its greater
     degrees: NDArray[np.int32]  # each vertex's number of moves
-    darks: (
-        int | None
-    )  # if it has two colours, every move joins a vertex below this to one that is not
+    darks: int | None  # with two colours, each move joins a vertex below this to one that is not
     apart: tuple[int, int] | None  # two vertices that no moves join, if there are any
     points: NDArray[np.int32]  # where each vertex lies, which only orders a sweep and breaks ties
 
@@ -69,6 +67,7 @@ class GraphQuestion(NamedTuple):
     clues: tuple[tuple[int, int], ...] = ()  # numbers and their vertices, in order
     image: NDArray[np.int32] | None = None  # of each vertex, under a symmetry that a tour keeps
     halves: NDArray[np.uint8] | None = None  # if it is known, the half of the numbers that each has
+    noun: str = "square"  # for a vertex, in messages
 
     def _possible_ends(self) -> NDArray[np.int64]:
         size, darks = self.graph.size, self.graph.darks
@@ -112,6 +111,26 @@ class GraphQuestion(NamedTuple):
 def _pairs(moves: Iterable[Pair], vertex_at: NDArray[np.int32]) -> NDArray[np.int32]:
     found = [sorted(map(vertex_at.item, move)) for move in paced(sorted(moves))]
     return np.array(found, np.int32).reshape(-1, 2)
+
+
+def check_moves(size: int, moves: int) -> None:
+    """Refuse a user's graph that is too large."""
+    if max(size, moves) > MOST_VERTICES:
+        raise BoardTooLargeError(
+            f"a graph is limited to {MOST_VERTICES:,} vertices, and as many edges"
+        )
+
+
+def from_moves(size: int, moves: NDArray[np.int32]) -> tuple[Graph, NDArray[np.int32]]:
+    """A graph that has no board, and each of the given vertices' numbers in it.
+
+    A vertex's point is its distance from a far one, and then its given number.
+    """
+    distances = building.distances(size, moves)
+    names, moves, degrees, darks, apart = building.arranged(size, moves)
+    points = np.empty((size, 2), np.int32)
+    points[names, 0], points[names, 1] = distances, np.arange(size)
+    return Graph(size, moves, degrees, darks, apart, points), names
 
 
 def check_size(geometry: Leaps) -> None:

@@ -63,7 +63,7 @@ def _all_at_once(question: Question, simpler: Reduced) -> Iterable[tuple[Source,
         return [(solve.checked(question, simpler, found), engine)]
     is_directed = simpler.tours_a_cycle == 1 and (question.start or question.conditions.clues)
     is_backtracked = rest.conditions.are_moves and not rest.conditions.required
-    if is_backtracked or not (is_directed and exact.applies(job.on_graph())):
+    if is_backtracked or not is_directed:
         return None
     if (batch := exact.batch(job.on_graph(), _BATCH, _BATCH_SLICES * job.slice)) is None:
         return None

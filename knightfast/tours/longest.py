@@ -1,5 +1,6 @@
 """From a question to its longest tour: a full one if that comes soon, or else the best found."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,11 @@ from .._core.geometry import Flat
 from .._core.squares import Square
 from .._core.stopping import log, time_limit
 from .._kernels.paths.bfs import Spreader
+from ..errors import NoTourError
 from . import solve
 from .construct import closing_without_its_start
-from .engines import branch_and_bound, local_search
+from .engines import beam, branch_and_bound, local_search
+from .graph import Order
 from .job import FlatJob, Source, finish
 from .question import Question, RefutedError, check_searchable, shape_of
 from .reductions import renumbered
@@ -60,6 +63,27 @@ def _all_but_a_corner(flat: Flat, start: Square | None) -> Found | None:
     return Found(flat.without([skipped]), source, "construct", np.array([skipped], np.int32), size)
 
 
+def _searched(job: FlatJob, most: int) -> Found:
+    """No tour is longer than `most`. Once the time is up, the best so far is still handed over."""
+    engine = "local search"
+    grid, length, bound = local_search.search(job)
+    bound = min(bound, most - most % 2 if job.question.closed else most)
+    log.debug("engine %s: %d squares, of at most %d", engine, length, bound)
+    order: Order = np.empty(0, np.int32)
+    with suppress(TimeoutError):
+        if length < bound and branch_and_bound.applies(job):
+            other = "branch and bound"
+            order, bound = branch_and_bound.search(job.on_graph(), length, bound)
+        elif beam.applies(job, length, bound):
+            other = "beam"
+            order = beam.search(job, divmod(int(grid.argmax()), grid.shape[1]))
+    with time_limit(None):
+        if len(order) > length:
+            grid, engine = job.placement().tour(order).grid(), other
+            log.debug("engine %s: %d squares, of at most %d", engine, len(order), bound)
+        return _found(job.flat, grid, engine, bound)
+
+
 def longest(question: Question, seed: int | None) -> Found:
     """The best that is found by the time limit."""
     flat, most = question.geometry, question.geometry.free
@@ -73,16 +97,10 @@ def longest(question: Question, seed: int | None) -> Found:
         most -= 1
     if seed is None and (found := _all_but_a_corner(flat, question.start)):
         return found
-    engine = "local search"
-    grid, length, bound = local_search.search(job)
-    bound = min(bound, most - most % 2 if question.closed else most)
-    log.debug("engine %s: %d squares, of at most %d", engine, length, bound)
-    with time_limit(None):  # the time may be up, and the best so far must still be handed over
-        graph_job = job.on_graph() if length < bound and branch_and_bound.applies(job) else None
-    if graph_job:
-        order, bound = branch_and_bound.search(graph_job, length, bound)
-        log.debug("engine branch and bound: at most %d squares", bound)
-        if len(order):
-            grid, engine = job.placement().tour(order).grid(), "branch and bound"
-    with time_limit(None):
-        return _found(flat, grid, engine, bound)
+    found = _searched(job, most)
+    if not question.closed and found.geometry.free < found.bound:
+        with suppress(NoTourError, TimeoutError):  # a closed tour is an open one too
+            loop = longest(question._replace(closed=True), seed)
+            if loop.geometry.free > found.geometry.free:
+                return loop._replace(bound=found.bound)
+    return found

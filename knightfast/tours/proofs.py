@@ -10,8 +10,10 @@ from itertools import chain, pairwise
 from math import gcd
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._core.arguments import some
+from .._core.arrays import parts
 from .._core.geometry import Flat
 from .._core.squares import Square, counted, describe
 from .._core.stopping import log, paced
@@ -21,6 +23,9 @@ from .graph import GraphQuestion
 from .padded import PaddedQuestion
 from .question import Question, RefutedError, pair, shape_of
 from .symmetry import can_go_round, diameters, turned_numbers
+
+_TOO_FEW = "a closed tour needs at least 3 {}"
+_NOT_CLOSING = "its end is not one move from its start"
 
 
 def _raise_any(name: str, reason: str | None) -> None:
@@ -58,11 +63,11 @@ def _balance_fault(
 
 def _closing_fault(question: Question) -> str | None:
     if question.geometry.free < 3:
-        return "a closed tour needs at least 3 squares"
+        return _TOO_FEW.format("squares")
     if question.start is None or question.end is None:
         return None
     if not question.geometry.joins(question.start, question.end):
-        return "its end is not one move from its start"
+        return _NOT_CLOSING
     if pair(question.start, question.end) in question.conditions.forbidden:
         return f"the closing move, between {_names(question, question.ends)}, is forbidden"
     return None
@@ -242,28 +247,43 @@ def refute(question: Question) -> None:
         _raise_any("symmetry", _symmetry_fault(flat, question))
 
 
+def refute_closing(size: int, moves: NDArray[np.int32], start: int | None, end: int | None) -> None:
+    """Raise `RefutedError` if a graph is too small for a closed tour, or its ends are apart."""
+    if size < 3:
+        _raise_any("closing", _TOO_FEW.format("vertices"))
+    if not (start is None or end is None or (moves == sorted([start, end])).all(axis=1).any()):
+        _raise_any("closing", _NOT_CLOSING)
+
+
 # The inspection, for two squares or more.
 
 
 def _cramped_fault(
-    cramped: list[tuple[int, int]], ends: list[int], closed: bool, name: Callable[[int], str]
+    cramped: list[tuple[int, int]],
+    ends: list[int],
+    closed: bool,
+    name: Callable[[int], str],
+    noun: str = "square",
 ) -> str | None:
     """`cramped` has the first few squares with under two moves, each with its number of moves."""
     if stranded := [square for square, moves in cramped if not moves]:
-        return f"square {name(stranded[0])} cannot be entered or left"
+        return f"{noun} {name(stranded[0])} cannot be entered or left"
     spare_ends = 0 if closed else 2 - len(ends)
     dead_ends = [square for square, _ in cramped if closed or square not in ends]
     if len(dead_ends) <= spare_ends:
         return None
-    reason = f"square {name(dead_ends[0])} has one move, so it cannot be both entered and left"
+    reason = f"{noun} {name(dead_ends[0])} has one move, so it cannot be both entered and left"
     others = " and ".join(map(name, dead_ends[1 : spare_ends + 1]))
     return f"{reason}; nor can {others}, and a tour has only two ends" if others else reason
 
 
-def _pieces_fault(apart: tuple[int, int] | None, name: Callable[[int], str]) -> str | None:
+def _pieces_fault(
+    apart: tuple[int, int] | None, name: Callable[[int], str], noun: str = "square"
+) -> str | None:
     if apart is None:
         return None
-    return f"the board is in pieces; no moves join {name(apart[0])} to {name(apart[1])}"
+    whole = "board" if noun == "square" else "graph"
+    return f"the {whole} is in pieces; no moves join {name(apart[0])} to {name(apart[1])}"
 
 
 def inspect_board(question: Question, padded: PaddedQuestion) -> None:
@@ -274,14 +294,42 @@ def inspect_board(question: Question, padded: PaddedQuestion) -> None:
     _raise_any("inspection", _pieces_fault(apart, padded.name))
 
 
+def _turn_fault(question: GraphQuestion, image: NDArray[np.int32]) -> str | None:
+    """A symmetry either moves a closed tour round, or reflects it, which takes a half-turn."""
+    graph, vertices = question.graph, np.arange(question.graph.size)
+    order = 2 if (image[image] == vertices).all() else 4
+    fixed = int(np.count_nonzero((image if order == 2 else image[image]) == vertices))
+    swaps = graph.darks is not None and image[0] >= graph.darks
+    if not fixed and graph.size % order == 0:
+        if graph.darks is None or swaps == graph.size // order % 2:
+            return None
+    elif order == 4:
+        return "the turn must move every square, and the centre stays put"
+    crossing = sum(
+        int(np.count_nonzero(image[graph.moves[rows, 0]] == graph.moves[rows, 1]))
+        for (rows,) in parts((len(graph.moves),))
+    )
+    # A reflection has two places that stay put, each a square or the middle of a move.
+    if order == 2 and fixed <= 2 and fixed % 2 == graph.size % 2 and fixed + crossing >= 2:
+        return None
+    if fixed:
+        return "the centre stays put, and so must a move across it, but there is none"
+    does = "swaps" if swaps else "keeps"
+    return f"the turn {does} the colours, and {graph.size // order:,} moves do not"
+
+
 def inspect_graph(question: GraphQuestion) -> None:
-    """Raise `RefutedError` for those reasons, or if the graph's own colours do not balance."""
+    """Raise `RefutedError` for those reasons, or if its own colours or symmetry forbid a tour."""
     graph, name = question.graph, question.name
     few = np.flatnonzero(graph.degrees < 2)[:5].tolist()
     cramped = [(vertex, graph.degrees.item(vertex)) for vertex in few]
-    _raise_any("inspection", _cramped_fault(cramped, question.ends, question.closed, name))
-    _raise_any("inspection", _pieces_fault(graph.apart, name))
+    _raise_any(
+        "inspection", _cramped_fault(cramped, question.ends, question.closed, name, question.noun)
+    )
+    _raise_any("inspection", _pieces_fault(graph.apart, name, question.noun))
     if graph.darks is not None:
         ends = [int(end < graph.darks) for end in question.ends]
         counts = graph.size - graph.darks, graph.darks
         _raise_any("colours", _balance_fault(counts, ends, question.closed))
+    if question.image is not None:
+        _raise_any("symmetry", _turn_fault(question, question.image))

@@ -85,19 +85,13 @@ def _as_puzzle(question: Question) -> Reduced:
     return Reduced(Question(geometry, None, None, question.closed, conditions), 1)
 
 
-def is_one_run(question: Question) -> bool:
-    """Whether the numbers that are given follow on from one another."""
-    squares, size = dict(question.numbers()), question.geometry.free + (not question.closed)
+def _is_one_run(question: Question) -> bool:
+    """Whether the numbers of a closed tour that are given follow on from one another."""
+    squares, size = dict(question.numbers()), question.geometry.free
     return sum([(number + 1) % size not in squares for number in paced(squares)]) <= 1
 
 
-def suits_a_loop(question: Question) -> bool:
-    """Whether any tour of `as_loop` can be renumbered to answer it: its numbers make one run."""
-    # In an open tour, a required move might fall between the loop's last square and its first.
-    return (question.closed or not question.conditions.required) and is_one_run(question)
-
-
-def as_loop(question: Question) -> Reduced:
+def _as_loop(question: Question) -> Reduced:
     """A closed question with no numbers: where they are consecutive, their moves are required."""
     squares = dict(question.numbers())
     conditions = _with_images(question, question.moves_made())
@@ -159,10 +153,10 @@ def _opened(question: Question) -> Reduced:
 def _turned_round(question: Question) -> Reduced:
     """A tour that starts on the end."""
     turned = question._replace(start=question.end, end=None)
-    return Reduced(turned, 1 + question.closed, partial(backwards, question.geometry.free))
+    return Reduced(turned, 1 + question.closed, partial(_backwards, question.geometry.free))
 
 
-def backwards(size: int, tour: Source) -> Source:
+def _backwards(size: int, tour: Source) -> Source:
     """The same moves, from the other end. It takes the tour over."""
     if isinstance(tour, Constructed) and (turned := tour.backwards()):
         return turned
@@ -176,10 +170,10 @@ def backwards(size: int, tour: Source) -> Source:
 def _reduction(question: Question) -> tuple[str, Callable[[Question], Reduced]] | None:
     """The one that makes a merged question normal, with its name; or None, if it is."""
     conditions = question.conditions
-    if conditions.clues and not (question.closed and suits_a_loop(question)):
+    if conditions.clues and not (question.closed and _is_one_run(question)):
         return "puzzle", _as_puzzle
     if conditions.clues or conditions.symmetry > 1:
-        return "loop", as_loop
+        return "loop", _as_loop
     if conditions.prefix:
         return "prefix", _after_prefix
     if question.end and not question.start:

@@ -1,7 +1,11 @@
 """From a question to a tour: proofs, a reduction, the engines, and a check of the result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._core.geometry import Flat
 from .._core.stopping import log, time_limit
@@ -9,8 +13,8 @@ from . import engines, proofs
 from .conditions import check_met
 from .construct import why_not_constructed
 from .engines import sat
-from .graph import Order
-from .job import BoardJob, FlatJob, Source, Turns, finish, job_for, within
+from .graph import GraphQuestion, Order, from_moves
+from .job import BoardJob, FlatJob, GraphJob, Source, Turns, finish, job_for, within
 from .question import Conditions, Question, RefutedError, no_tour
 from .race import Engine, Race
 from .reductions import Reduced, reduced
@@ -102,3 +106,40 @@ def check_possible(question: Question) -> None:
             proofs.inspect_graph(job.on_graph().question)
     except RefutedError as reason:
         raise no_tour(question, reason) from None
+
+
+def ask_of_graph(
+    size: int,
+    moves: NDArray[np.int32],
+    start: int | None,
+    end: int | None,
+    closed: bool,
+    name: Callable[[int], str],
+) -> tuple[GraphQuestion, Callable[[Order], NDArray[np.int64]]]:
+    """The normal question on a user's graph, and the way back; or `RefutedError`."""
+    if closed:
+        proofs.refute_closing(size, moves, start, end)
+    graph, names = from_moves(size, moves)
+    given = graph.points[:, 1]
+    ends = [names.item(vertex) for vertex in (start, end) if vertex is not None]
+    question = GraphQuestion(
+        graph, closed and len(ends) < 2, ends, lambda x: name(given.item(x)), noun="vertex"
+    )
+    way = -1 if start is None and end is not None else 1
+    return question, lambda order: given[order[::way]].astype(np.int64)
+
+
+def graph_turns(question: GraphQuestion, seed: int | None) -> Turns[Order]:
+    """A tour of a graph; or `RefutedError`."""
+    if question.graph.size == 1:
+        return np.zeros(1, np.int32)
+    found = yield from Race(engines.TOURS, GraphJob(question, seed)).turns()
+    return cast(Order, found and found[0])
+
+
+def search_graph(question: GraphQuestion, seed: int | None) -> Order:
+    try:
+        return cast(Order, finish(graph_turns(question, seed)))
+    except TimeoutError as error:
+        sat.explain(error, question.graph.size)
+        raise

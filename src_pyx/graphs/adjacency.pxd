@@ -41,8 +41,14 @@ cdef inline int read_graph(Adjacency* graph, int32_t size, const int32_t[:, ::1]
     return 0
 
 
+cdef inline int32_t degree_of(const Adjacency* graph, int32_t vertex) noexcept nogil:
+    return graph.first[vertex + 1] - graph.first[vertex]
+
+
 cdef inline bint are_joined(const Adjacency* graph, int32_t one, int32_t other) noexcept nogil:
     cdef int32_t vertex
+    if degree_of(graph, one) > degree_of(graph, other):  # a hub's list is long
+        one, other = other, one
     for vertex in graph.listed[graph.first[one]:graph.first[one + 1]]:
         if vertex == other:
             return True

@@ -9,6 +9,7 @@ Cost: nearly linear in the edges.
 from common.arrays cimport address_of
 from common.leaps cimport Leaps, leap, read_leaps
 from common.stopping cimport Meter, blank, new_meter, set_bytes, spend
+from graphs.adjacency cimport Adjacency, new_words, read_graph
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np
@@ -190,3 +191,26 @@ def renamed(points, vertices, names):
             out[2 * <int64_t>name[i] + 1] = point[2 * i + 1]
             vertex[point[2 * i] * cols + point[2 * i + 1]] = name[i]
     return moved
+
+
+def distances(int32_t size, moves):
+    """Each vertex's distance from the farthest from the first; or 0, if it has none."""
+    found, arrays = np.empty(size, np.int32), []
+    cdef int32_t* distance = <int32_t*>address_of(found)
+    cdef int32_t* queue = new_words(arrays, size, 0)
+    cdef Meter meter = new_meter()
+    cdef Adjacency graph
+    cdef int32_t head, vertex, other, tail = 1
+    read_graph(&graph, size, moves, moves[:0], arrays, &meter)
+    with nogil:
+        for _ in range(2):
+            blank(distance, size, &meter)
+            queue[0], head, tail = queue[tail - 1], 0, 1
+            distance[queue[0]] = 0
+            while head < tail:
+                vertex, head = queue[head], head + 1
+                for other in graph.listed[graph.first[vertex]:graph.first[vertex + 1]]:
+                    spend(&meter, 1)
+                    if distance[other] < 0:
+                        distance[other], queue[tail], tail = distance[vertex] + 1, other, tail + 1
+    return np.maximum(found, 0)

@@ -12,23 +12,20 @@
 
 from common.bits cimport pop_lowest, several
 from common.stopping cimport spend
-from graphs.edges cimport IN, OUT, Edge, Edges, decide
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from graphs.edges cimport IN, OUT, Edge, Edges, bit_of, decide
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 cdef enum:
     BEFORE = 0
     AFTER = 1
     NUMBER = 0
     SQUARE = 1
-    SLOTS = 9  # eight moves, and a hub
-    ALL_SLOTS = 0xFFFF
     HUB = -1
 
 
 cdef struct Option:
     int32_t group[2]  # its NUMBER's and its SQUARE's
-    uint16_t slots[2]  # BEFORE and AFTER
-    int32_t link[2][SLOTS]  # the option that each leads to, or HUB
+    uint64_t slots[2]  # BEFORE and AFTER
 
 
 cdef struct Group:  # the options of a square, at its vertex; or of a number, past the vertices
@@ -41,14 +38,16 @@ cdef struct Group:  # the options of a square, at its vertex; or of a number, pa
 
 cdef struct Loss:
     int32_t option
-    uint16_t slots[2]
     bint fatal
+    uint64_t slots[2]
 
 
 cdef struct Clues:
     Edges* graph
     int32_t count  # options; 0 if there are no clues
     Option* option
+    int32_t width  # the most slots that a square has
+    int32_t* links  # see `links_of`
     Group* group
     int32_t* members
     int32_t* support  # how many slots of options hold an edge
@@ -58,15 +57,20 @@ cdef struct Clues:
     int32_t edges_checked  # and how much of the edges' trail
 
 
+cdef inline int32_t* links_of(const Clues* clues, int64_t option, int side) noexcept nogil:
+    """By slot, the option that it leads to, or HUB."""
+    return clues.links + (2 * option + side) * clues.width
+
+
 cdef inline bint is_alive(const Clues* clues, int32_t option) noexcept nogil:
     return clues.option[option].slots[BEFORE] != 0
 
 
-cdef inline void narrow(Clues* clues, int32_t number, uint32_t before,
-                        uint32_t after) noexcept nogil:
+cdef inline void narrow(Clues* clues, int32_t number, uint64_t before,
+                        uint64_t after) noexcept nogil:
     """Keep only these slots of an option, and of them only those that can be part of a pair."""
     cdef Option* option = &clues.option[number]
-    cdef uint32_t made = clues.graph.vertex[option.group[SQUARE]].made
+    cdef uint64_t made = clues.graph.vertex[option.group[SQUARE]].made
     cdef Loss* loss = &clues.trail[clues.trail_size]
     before &= option.slots[BEFORE]
     after &= option.slots[AFTER]
@@ -88,7 +92,7 @@ cdef inline void narrow(Clues* clues, int32_t number, uint32_t before,
         clues.trail_size += 1
 
 
-cdef inline int narrow_group(Clues* clues, int32_t group, uint32_t slots,
+cdef inline int narrow_group(Clues* clues, int32_t group, uint64_t slots,
                              int32_t but) except -1 nogil:
     cdef int32_t i, option
     spend(&clues.graph.meter, clues.group[group].stop - clues.group[group].first)
@@ -104,8 +108,10 @@ cdef inline bint pass_on(Clues* clues, Loss loss) except -1 nogil:
     cdef Edges* graph = clues.graph
     cdef const Option* option = &clues.option[loss.option]
     cdef const int32_t* listed = graph.listed + graph.vertex[option.group[SQUARE]].first
-    cdef int far_side = option.group[SQUARE] < graph.darks, side, slot
-    cdef uint32_t bit
+    cdef const Edge* edge
+    cdef int32_t other
+    cdef int side, slot
+    cdef uint64_t bit
     cdef uint64_t lost
     cdef Group* group
     cdef bint alive = True
@@ -118,10 +124,10 @@ cdef inline bint pass_on(Clues* clues, Loss loss) except -1 nogil:
             assert clues.support[listed[slot]] >= 0
             if clues.support[listed[slot]] == 0:
                 alive &= decide(graph, listed[slot], OUT)
-            bit = graph.edge[listed[slot]].bit[far_side]
-            if option.link[side][slot] != HUB:
-                if clues.option[option.link[side][slot]].slots[1 - side] & bit:
-                    narrow(clues, option.link[side][slot], ~(bit * side), ~(bit * (1 - side)))
+            edge, other = &graph.edge[listed[slot]], links_of(clues, loss.option, side)[slot]
+            bit = bit_of(edge, edge.end[0] == option.group[SQUARE])
+            if other != HUB and clues.option[other].slots[1 - side] & bit:
+                narrow(clues, other, ~(bit * side), ~(bit * (1 - side)))
     for side in range(2 * loss.fatal):
         group = &clues.group[option.group[side]]
         group.alive -= 1
@@ -142,7 +148,7 @@ cdef inline bint follow_clues(Clues* clues) except -1 nogil:
     while clues.edges_checked < graph.trail_size:
         edge = &graph.edge[graph.trail[clues.edges_checked].edge]
         for side in range(2 * (clues.support[edge - graph.edge] > 0)):
-            narrow_group(clues, edge.end[side], ALL_SLOTS ^ edge.bit[side] * (edge.state != IN), -1)
+            narrow_group(clues, edge.end[side], ~(bit_of(edge, side) * (edge.state != IN)), -1)
         clues.edges_checked += 1
     while clues.checked < clues.trail_size:
         clues.checked += 1

@@ -1,17 +1,17 @@
-# Decisions about the edges of a bipartite graph, on the way to a Hamiltonian cycle.
+# Decisions about the edges of any graph, on the way to a Hamiltonian cycle.
 #
 # Each edge is IN, OUT or OPEN. After `propagate`, no vertex has more than two edges IN or is left
 # without a choice, no open edge would close a short cycle, and each edge is as its image is.
 #
-# An open tour is a cycle through one or two *hubs*: extra vertices that even out the two sides,
-# each next to all of the other side.
+# An open tour is a cycle through a *hub*, an extra vertex next to all the others. With two colours,
+# it is next to all of one, and is split in two if that is needed to even the colours out.
 #
 # Layout: adjacency lists of edge numbers. The dark squares come first, then the hubs, then the
-# light squares. An edge's *slot* at a vertex is its place in that list. Decided edges go on
-# `trail`, which is undone to backtrack.
+# light squares; without two colours, all count as dark. An edge's *slot* at a vertex is its place
+# in that list. Decided edges go on `trail`, which is undone to backtrack.
 
 from common.stopping cimport Meter, spend
-from libc.stdint cimport int32_t, uint16_t, uint8_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 cdef enum:
     OPEN = 0
@@ -20,9 +20,9 @@ cdef enum:
 
 
 cdef struct Edge:
-    int32_t end[2]  # its dark vertex and its light one
-    uint16_t bit[2]  # of its slot at each; it means nothing at a hub
+    int32_t end[2]  # its lesser vertex and its greater
     int32_t image  # the edge that must be as this one is; itself, with no symmetry
+    uint8_t slot[2]  # at each end, for the clues; it means nothing past 63
     uint8_t state
 
 
@@ -32,8 +32,8 @@ cdef struct Vertex:
     int32_t ins  # how many of them are IN
     int32_t opens  # and how many OPEN
     int32_t mate  # for the end of a path of IN edges, its other end
-    uint16_t made  # the slots that are IN
     float weight  # 1, and 1 more for each dead end met here
+    uint64_t made  # the slots that are IN
 
 
 cdef struct Decided:
@@ -43,7 +43,7 @@ cdef struct Decided:
 
 cdef struct Edges:
     int32_t size  # vertices
-    int32_t darks  # those below this are one side
+    int32_t darks  # those below this are one colour; or all, if there are not two
     int32_t first_hub
     int32_t hubs
     int32_t count  # edges
@@ -59,6 +59,10 @@ cdef struct Edges:
 
 cdef inline bint is_hub(const Edges* graph, int32_t vertex) noexcept nogil:
     return graph.first_hub <= vertex < graph.first_hub + graph.hubs
+
+
+cdef inline uint64_t bit_of(const Edge* edge, int side) noexcept nogil:
+    return 1ULL << edge.slot[side]
 
 
 cdef inline int32_t across(const Edges* graph, int32_t edge, int32_t vertex) noexcept nogil:
@@ -96,7 +100,7 @@ cdef inline int list_edges(Edges* graph) except -1 nogil:
         graph.edge[i].image, graph.edge[i].state = i, OPEN
         for side in range(2):
             vertex = &graph.vertex[graph.edge[i].end[side]]
-            graph.edge[i].bit[side] = 1 << ((vertex.stop - vertex.first) & 15)
+            graph.edge[i].slot[side] = (vertex.stop - vertex.first) & 63
             graph.listed[vertex.stop] = i
             vertex.stop += 1
     return 0
@@ -121,8 +125,8 @@ cdef inline bint decide(Edges* graph, int32_t number, int state) noexcept nogil:
             return fail(graph, edge.end[u.ins < 2])
         if u.mate == edge.end[1] and graph.total_in < graph.size - 1:
             return fail(graph, edge.end[0])
-        u.ins, u.made = u.ins + 1, u.made ^ edge.bit[0]
-        v.ins, v.made = v.ins + 1, v.made ^ edge.bit[1]
+        u.ins, u.made = u.ins + 1, u.made ^ bit_of(edge, 0)
+        v.ins, v.made = v.ins + 1, v.made ^ bit_of(edge, 1)
         graph.total_in += 1
         graph.vertex[decided.far[0]].mate = decided.far[1]
         graph.vertex[decided.far[1]].mate = decided.far[0]
@@ -147,7 +151,7 @@ cdef inline int undo(Edges* graph, int32_t trail_size) except -1 nogil:
             vertex = &graph.vertex[edge.end[side]]
             vertex.opens += 1
             if edge.state == IN:
-                vertex.ins, vertex.made = vertex.ins - 1, vertex.made ^ edge.bit[side]
+                vertex.ins, vertex.made = vertex.ins - 1, vertex.made ^ bit_of(edge, side)
                 graph.vertex[decided.far[side]].mate = edge.end[side]
         graph.total_in -= edge.state == IN
         edge.state = OPEN

@@ -1,4 +1,4 @@
-"""A complete search for the Hamiltonian cycles of a bipartite graph. It is what proves "none".
+"""A complete search for the Hamiltonian cycles of any graph. It is what proves "none".
 
 It puts one edge in, or one number on a square, and after each deduces what it can: at each vertex
 (edges.pxd), from the clues (clues.pxd), and, where that pays, from the whole graph (matching.pxd).
@@ -62,27 +62,31 @@ cdef class CycleSearch:
 
     def __init__(self, const int32_t[:, ::1] moves, int32_t darks, int32_t squares, bint closed,
                  bint listing, uint64_t seed):
-        # The colours of the squares, and of any ends, must be as a tour needs.
+        # With two colours, those of the squares and of any ends must be as a tour needs. Without,
+        # `darks` is the number of squares.
         cdef Edges* graph = &self.graph
         graph.meter, self.random, self.arrays = new_meter(), seed, []
-        graph.darks = squares // 2 + (not closed)
-        graph.size = 2 * graph.darks
+        cdef bint has_colours = darks < squares
+        graph.darks = (squares // 2 if has_colours else squares) + (not closed)
+        graph.size = 2 * graph.darks if has_colours else graph.darks
         graph.first_hub, graph.hubs = darks, graph.size - squares
-        cdef int64_t size = graph.size
-        cdef int64_t count = moves.shape[0] + graph.hubs * graph.darks - (graph.hubs == 2)
+        cdef int64_t size = graph.size, copies = 2 * size
+        cdef int64_t count = moves.shape[0] + graph.hubs * (graph.darks if has_colours else squares)
+        count -= graph.hubs == 2
         graph.count = count
         graph.vertex = <Vertex*>self.zeros(size * sizeof(Vertex))
         graph.edge = <Edge*>self.zeros(count * sizeof(Edge))
         graph.listed = <int32_t*>self.zeros(2 * count * sizeof(int32_t))
         graph.trail = <Decided*>self.zeros((count + 1) * sizeof(Decided))
         self.levels = <Level*>self.zeros((size + 1) * sizeof(Level))
-        cdef int32_t* words = <int32_t*>self.zeros(9 * size * sizeof(int32_t))
+        cdef int32_t* words = <int32_t*>self.zeros(8 * copies * sizeof(int32_t))
         self.matching = Matching(
-            graph, <uint8_t*>self.zeros(count), words, words + size, words + 2 * size,
-            words + 3 * size, words + 4 * size, words + 5 * size, words + 6 * size, words + 7 * size
+            graph, size + has_colours * graph.darks, <uint8_t*>self.zeros(2 * count), words,
+            words + copies, words + 2 * copies, words + 3 * copies, words + 4 * copies,
+            words + 5 * copies, words + 6 * copies, words + 7 * copies
         )
-        self.guide, self.clues.graph = words + 8 * size, graph
-        self.thorough = self.any_one = not listing
+        self.guide, self.clues.graph = words + copies + size, graph
+        self.thorough, self.any_one = not listing, has_colours and not listing
         self.culprit, self.patience = -1, 32
         cdef int32_t vertex
         with nogil:
@@ -104,7 +108,7 @@ cdef class CycleSearch:
                 self.put_in(self.vertex_of(moves[i, 0]), self.vertex_of(moves[i, 1]))
         for end in ends:
             i = self.vertex_of(end)
-            self.put_in(i, graph.darks - (i >= graph.darks))
+            self.put_in(i, graph.darks - (i >= graph.darks or graph.darks == graph.size))
 
     def impose_symmetry(self, const int32_t[::1] image):
         """Keep to the closed tours whose moves stay the same when each square goes to its image."""
@@ -118,9 +122,11 @@ cdef class CycleSearch:
                 graph.edge[i].image = i if other < 0 else other
                 self.alive &= other >= 0 or decide(graph, i, OUT)
 
-    def number(self, const int32_t[:, ::1] clues, int32_t most, const uint8_t[::1] half):
+    def number(self, const int32_t[:, ::1] clues, int32_t width, int32_t most,
+               const uint8_t[::1] half):
         """Keep to the tours that have each number on its square; the clues are in that order.
 
+        No square has over `width` edges, and that is at most 64.
         `half` is None, or says of each square which half of the numbers it must have, 0 or 1.
         It returns how many options there are; or -1, and the search is spoilt, if over `most`.
         """
@@ -143,7 +149,9 @@ cdef class CycleSearch:
         self.clues.group = <Group*>self.zeros(2 * size * sizeof(Group))
         self.clues.members = <int32_t*>self.empty(2 * count * sizeof(int32_t))
         self.clues.support = <int32_t*>self.zeros(graph.count * sizeof(int32_t))
-        self.clues.trail = <Loss*>self.empty((17 * count + 1) * sizeof(Loss))  # 16 slots at most
+        self.clues.trail = <Loss*>self.empty(((2 * width + 1) * count + 1) * sizeof(Loss))
+        self.clues.links = <int32_t*>self.empty(2 * width * count * sizeof(int32_t))
+        self.clues.width = width
         self.thorough = self.any_one = False
         with nogil:
             self.alive = self.alive and begin_clues(&self.clues, placing, self.matching.low)
@@ -189,7 +197,7 @@ cdef class CycleSearch:
         return found
 
     def edges(self):
-        """Each edge's dark vertex, its light one, its image, and 1 if IN, -1 if OUT, or 0."""
+        """Each edge's two vertices, its image, and 1 if IN, -1 if OUT, or 0."""
         cdef const Edge* edge = self.graph.edge
         return [(edge[i].end[0], edge[i].end[1], edge[i].image,
                  (edge[i].state == IN) - (edge[i].state == OUT)) for i in range(self.graph.count)]
@@ -223,11 +231,12 @@ cdef class CycleSearch:
         cdef int32_t i, hub, side
         for i in range(moves.shape[0]):
             spend(&graph.meter, 1)
-            edge[i].end[0], edge[i].end[1] = moves[i, 0], moves[i, 1] + graph.hubs
+            edge[i].end[0], edge[i].end[1] = moves[i, 0], self.vertex_of(moves[i, 1])
         edge += moves.shape[0]
         for hub in range(graph.first_hub, graph.first_hub + graph.hubs):
-            side = graph.darks if hub < graph.darks else 0
-            for i in range(side, side + graph.darks - (hub > graph.first_hub)):
+            side = graph.darks if hub < graph.darks < graph.size else 0
+            for i in range(side, side + graph.darks - (side == 0 and hub < graph.darks
+                                                       or hub > graph.first_hub)):
                 spend(&graph.meter, 1)
                 edge.end[0], edge.end[1] = min(hub, i), max(hub, i)
                 edge += 1

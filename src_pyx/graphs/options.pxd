@@ -4,10 +4,10 @@
 # Cost: linear in the options.
 
 from common.stopping cimport blank, spend
-from graphs.clues cimport (AFTER, ALL_SLOTS, BEFORE, HUB, NUMBER, SQUARE, Clues, Group, Loss,
-                           Option, count_in, narrow, narrow_group)
+from graphs.clues cimport (AFTER, BEFORE, HUB, NUMBER, SQUARE, Clues, Group, Loss, Option,
+                           count_in, links_of, narrow, narrow_group)
 from graphs.edges cimport OUT, Edges, across, decide, is_hub
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, UINT64_MAX, int32_t, int64_t, uint8_t
 
 
 cdef struct Placing:
@@ -112,11 +112,11 @@ cdef inline int link_number(Clues* clues, int32_t number, int side,
         first = graph.vertex[vertex].first
         for slot in range(graph.vertex[vertex].stop - first):
             other = across(graph, graph.listed[first + slot], vertex)
-            option.link[side][slot] = HUB if ends else option_at[other]
+            links_of(clues, clues.members[i], side)[slot] = HUB if ends else option_at[other]
             if is_hub(graph, other) if ends else (
                 option_at[other] >= 0 and clues.option[option_at[other]].group[NUMBER] == group
             ):
-                option.slots[side] |= 1 << slot
+                option.slots[side] |= 1ULL << slot
     return 0
 
 
@@ -168,7 +168,7 @@ cdef inline bint begin_clues(Clues* clues, const Placing* placing,
         if not (option.slots[BEFORE] or option.slots[AFTER]):  # it has nothing to lose but itself
             clues.trail[clues.trail_size] = whole
             clues.trail_size += 1
-        narrow(clues, i, ALL_SLOTS, ALL_SLOTS)
+        narrow(clues, i, UINT64_MAX, UINT64_MAX)
     for i in range(clues.count):
         spend(&graph.meter, 2)
         for kind in range(2):

@@ -22,7 +22,7 @@ KEEN = [
     (engines.repair, "_LEAST_AREA", 0),
     (engines.strip, "_LEAST_SQUARES", 3),
     (engines.sectors, "_LEAST_SQUARES", 0),
-    (engines.renumbering, "_LEAST_SQUARES", 2),
+    (engines.trading, "_LEAST_GAP", 0),
     (engines.puzzle, "_SQUARES_A_CLUE", 64),
     (engines.backtracking, "_SHORT", {False: (0, 0), True: (0, 0)}),
 ]
@@ -35,8 +35,6 @@ def question_of(board, start=None, end=None, closed=False, **conditions):
 
 
 def run_keenly(rows, job, budget):
-    """`extension` takes any graph, though the table gives it only those that `exact` cannot."""
-    rows = [x._replace(applies=lambda _: True) if x.name == "extension" else x for x in rows]
     with pytest.MonkeyPatch.context() as patch:
         for setting in KEEN:
             patch.setattr(*setting)

@@ -7,6 +7,7 @@ import pytest
 
 import knightfast as kf
 
+from .. import checker, graph_checker, known
 from ..checker import check_conditions
 
 HALF = {"closed": True, "symmetry": "half-turn"}
@@ -74,3 +75,34 @@ def test_the_numbers_of_images(shape, turns):
     symmetry = "half-turn" if turns == 2 else "quarter-turn"
     assert kf.count_tours(shape, closed=True, symmetry=symmetry) == len(loops)
     check_pairs_of_clues(shape, grids, closed=True, symmetry=symmetry)
+
+
+@pytest.mark.parametrize("case", known.ONCE_SLOW)
+def test_far_clues_and_other_boards(case):
+    board, options = known.once_slow(case)
+    if not case["tour"]:  # the one that is unknown there has three dead ends
+        assert not kf.has_tour(kf.Board(**board), **options)
+        return
+    tour = kf.tour(kf.Board(**board), **options)
+    graph_checker.check_tour(tour, closed=case.get("closed", False))
+    assert all(tour.grid[square] == number for square, number in options["clues"].items())
+    for one, other in case.get("require", ()):
+        assert abs(tour.grid[tuple(one)] - tour.grid[tuple(other)]) == 1
+
+
+@pytest.mark.parametrize("case", known.THIN)
+def test_the_longest_tour_of_a_thin_shape(case):
+    found = kf.longest_tour(kf.Board.from_text("\n".join(case["board"])), closed=case["closed"])
+    checker.check_tour(found.tour, closed=case["closed"])
+    assert 0.98 * case["at_least"] <= len(found.tour) <= found.bound >= case["at_least"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_thin_shape_from_a_start_and_open_or_closed(seed):
+    mask = np.random.default_rng(seed).random((3, 120)) < 0.02
+    mask[1, 60] = False
+    board, start = kf.Board.from_mask(mask), (1, 60) if seed % 2 else None
+    loop, path = (kf.longest_tour(board, start=start, closed=x) for x in (True, False))
+    checker.check_tour(loop.tour, start=start, closed=True)
+    checker.check_tour(path.tour, start=start)
+    assert len(loop.tour) <= len(path.tour) <= path.bound

@@ -325,10 +325,11 @@ def test_one_clue_needs_no_options():
     assert kf.count_tours(6, **question) == 2 * 9862
 
 
-@pytest.mark.parametrize("side", [60, 2000])
-def test_too_few_clues_on_a_large_board_are_refused(side):
+def test_far_clues_on_a_large_board_are_solved_but_too_many_to_count():
+    clues = {(0, 0): 5, (9, 9): 2005}
+    assert kf.tour(60, clues=clues).index((9, 9)) == 2005
     with pytest.raises(kf.BoardTooLargeError, match="2,000,000 ways"):
-        kf.tour(side, clues={(0, 0): 5, (9, 9): 2005})
+        kf.count_tours(60, clues=clues, limit=2)
 
 
 def test_a_tour_that_breaks_a_condition_is_never_returned(monkeypatch):

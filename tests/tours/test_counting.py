@@ -216,7 +216,7 @@ def test_a_count_of_seconds_is_not_refused():
 
 def test_the_estimates_are_not_too_high():
     job = job_for(ask(geometry_of(6), None, None, True), None)
-    tour, draw = finish(solve.trial(job.question, None, 10**7)), random.Random(1)
-    probes = [finish(estimate.by_probe(job, tour, math.inf, draw)) for _ in range(40)]
+    order, draw = solve.search_graph(job.on_graph().question, None), random.Random(1)
+    probes = [finish(estimate.by_probe(job.on_graph(), order, math.inf, draw)) for _ in range(40)]
     assert 9862 / 10 < sum(sorted(probes)[:-1]) / len(probes) < 9862 * 3
-    assert 1 <= estimate.by_reversals(job, tour) <= 9862
+    assert 1 <= estimate.by_reversals(job.question, job.source_of(order)) <= 9862

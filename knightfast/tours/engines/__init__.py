@@ -13,19 +13,18 @@ from ..race import Engine, row
 from . import (
     backtracking,
     exact,
-    extension,
     greedy,
     loops,
     one_leap,
     one_square,
     puzzle,
-    renumbering,
     repair,
     rotations,
     sat,
     sectors,
     strip,
     sweep,
+    trading,
     warnsdorff,
 )
 
@@ -62,13 +61,12 @@ TOURS: Sequence[Engine[Source | Order]] = [
         _needs_inspecting,
     ),
     row("loops", FlatJob, loops.search, lambda job: job.has_only_moves),
-    row("renumbering", BoardJob, renumbering.search, renumbering.applies, share=16),
     row("inspection", GraphJob, lambda job: proofs.inspect_graph(job.question)),
     row("strip", GraphJob, strip.search, strip.applies, share=16),
     row("rotations", GraphJob, rotations.search, lambda job: job.has_only_moves),
     row("puzzle", GraphJob, puzzle.search, puzzle.applies),
-    row("exact", GraphJob, exact.search, exact.applies),
-    row("extension", GraphJob, extension.search, lambda job: not exact.applies(job), share=0.25),
+    row("trading", GraphJob, trading.search, trading.applies, share=8),
+    row("exact", GraphJob, exact.search),
     row("sat", GraphJob, sat.search, sat.applies, share=3),
 ]
 
@@ -85,9 +83,8 @@ COUNTS: Sequence[Engine[int]] = [
         lambda job: sweep.applies(job) and _unless_short(job),
         share=256,
     ),
-    row("exact", CountJob, exact.count, lambda job: exact.applies(job) and _unless_short(job)),
+    row("exact", CountJob, exact.count, _unless_short),
     row("backtracking", CountJob, backtracking.count, backtracking.applies, share=4),
-    row("extension", CountJob, extension.count, lambda job: not exact.applies(job)),
     row(
         "sat", CountJob, sat.count, lambda job: sat.applies(job) and not job.has_only_moves, share=3
     ),
@@ -108,7 +105,7 @@ METHODS: dict[str, Sequence[Engine[Source | Order]]] = {
         _BOARD_INSPECTION,
         row("warnsdorff", FlatJob, warnsdorff.search),
         _GRAPH_INSPECTION,
-        *named(TOURS, "rotations", "exact", "extension"),
+        *named(TOURS, "rotations", "exact"),
     ],
     "construct": [_ONE_SQUARE, _CONSTRUCT],
 }

@@ -10,19 +10,16 @@ from ..graph import Order
 from ..job import CountJob, GraphJob, Turns
 from ..question import EXHAUSTED, RefutedError
 
-_SLOTS = 8
+_MOST_SLOTS, _USUAL_SLOTS = 64, 9  # of a square: its moves, and one to the hub
 A_CYCLE = 400  # about the operations that it takes to find one more
-_MOST_OPTIONS = 2 * 10**6  # of about 300 bytes each
-_TOO_MANY_OPTIONS = (
-    f"these clues leave over {_MOST_OPTIONS:,} ways to put a number on a square, which is the "
-    "limit; give more clues, or use prefix and require, which have none"
-)
+_MOST_OPTIONS = 2 * 10**6  # with the usual slots, each of which takes up to 60 bytes
 
 
-def applies(job: GraphJob) -> bool:
-    """It needs two colours, and numbers only squares that have a slot for each of their moves."""
-    graph = job.graph
-    return graph.darks is not None and not (job.question.clues and graph.degrees.max() > _SLOTS)
+def _too_many_options(most: int) -> BoardTooLargeError:
+    return BoardTooLargeError(
+        f"these clues leave over {most:,} ways to put a number on a square, which is the limit "
+        "for counting or listing; give more clues, or use prefix and require, which have none"
+    )
 
 
 class ExactSearch:
@@ -31,23 +28,29 @@ class ExactSearch:
     def __init__(self, job: GraphJob, listing: bool = False) -> None:
         question, graph = job.question, job.graph
         check_time()
-        if question.clues and job.size > _MOST_OPTIONS:
-            raise BoardTooLargeError(_TOO_MANY_OPTIONS)
-        assert graph.darks is not None
         self.job, self.paid, self.options = job, 0, 0
-        self.first_hub = graph.darks
-        self.hubs = 0 if question.closed else 2 - job.size % 2
+        self.first_hub = darks = job.size if graph.darks is None else graph.darks
+        self.hubs = 0 if question.closed else 1 if graph.darks is None else 2 - job.size % 2
+        slots = int(graph.degrees.max()) + (not question.closed) if question.clues else 0
+        most = _MOST_OPTIONS * _USUAL_SLOTS // max(slots, _USUAL_SLOTS)
+        if slots > _MOST_SLOTS:
+            raise BoardTooLargeError(
+                "the clues of an open tour can be searched with up to 63 moves a square, "
+                "which is the limit"
+            )
+        if question.clues and job.size > most:
+            raise _too_many_options(most)
         self.kernel = CycleSearch(
-            graph.moves, graph.darks, job.size, question.closed, listing, job.seed or 0
+            graph.moves, darks, job.size, question.closed, listing, job.seed or 0
         )
         self.kernel.require(question.required, question.ends if self.hubs else [])
         if question.image is not None:
             self.kernel.impose_symmetry(question.image)
         if question.clues:
-            clues, most = np.array(question.clues, np.int32), min(_MOST_OPTIONS, job.size**2)
-            self.options = self.kernel.number(clues, most, question.halves)
+            clues = np.array(question.clues, np.int32)
+            self.options = self.kernel.number(clues, slots, min(most, job.size**2), question.halves)
             if self.options < 0:
-                raise BoardTooLargeError(_TOO_MANY_OPTIONS)
+                raise _too_many_options(most)
 
     def run(self, wanted: int) -> tuple[bool | None, int]:
         """The kernel's outcome after one turn, and the work that it took."""
@@ -67,6 +70,10 @@ class ExactSearch:
 
 
 def search(job: GraphJob) -> Turns[Order]:
+    if numbers := [number for number, _ in job.question.clues]:
+        # Far clues leave so many options that it would take several turns just to list them.
+        longest_gap = int(np.diff([0, *numbers, job.size]).max())
+        yield from job.waiting(8 * (job.size * longest_gap - job.slice))
     exact = ExactSearch(job)
     while True:
         found, work = exact.run(1)

@@ -4,7 +4,7 @@ Each move has a Boolean, shared with its images, and each square has exactly two
 clues, an answer with several loops gets a clause that some move leaves each. With clues, each way
 to put a number on a square has a Boolean too, and the numbers rule loops out.
 
-It begins from what the exact search deduces before its first decision, if that takes the graph.
+It begins from what the exact search deduces before its first decision.
 """
 
 import threading
@@ -19,9 +19,7 @@ from ..._core.stopping import wait_for
 from ..graph import Order
 from ..job import Answer, CountJob, GraphJob, Turns
 from ..question import EXHAUSTED, RefutedError
-from . import exact
 from .exact import ExactSearch
-from .unpruned import Unpruned
 
 _HARD = 1 << 24  # operations, about a tenth of a second, after which it is worth its set-up
 _MOST_SQUARES, _MOST_OPTIONS = 5_000, 30_000  # past these, one call could be deaf for too long
@@ -46,7 +44,7 @@ def _is_installed() -> bool:
 
 
 def applies(job: GraphJob) -> bool:
-    return job.size <= _MOST_SQUARES
+    return job.size <= _MOST_SQUARES and len(job.graph.moves) <= _MOST_OPTIONS
 
 
 def explain(error: TimeoutError, size: int) -> None:
@@ -86,7 +84,7 @@ def _some(clauses: Iterator[Clause]) -> list[Clause]:
 class _Formula:
     def __init__(
         self,
-        root: ExactSearch | Unpruned,
+        root: ExactSearch,
         edges: list[tuple[int, int, int, int]],
         options: list[tuple[int, int]],
     ) -> None:
@@ -177,7 +175,7 @@ class _Formula:
     def _cuts(self, loop: list[int]) -> Iterator[Clause]:
         """With two colours, as many moves leave a loop from one as from the other."""
         inside = set(loop)
-        for colour in [loop] if isinstance(self.root, Unpruned) else [loop[::2], loop[1::2]]:
+        for colour in [loop] if self.root.job.graph.darks is None else [loop[::2], loop[1::2]]:
             yield [x for one in colour for far, x in self.exits[one].items() if far not in inside]
 
     def cycles(self) -> Iterator[list[int] | int]:
@@ -217,10 +215,6 @@ def _formula(job: GraphJob) -> _Formula | None:
     """None without PySAT, where deduction settles the question, or if it would be too large."""
     if not _is_installed():
         return None
-    if not exact.applies(job):
-        whole = Unpruned(job)
-        options = whole.options(_MOST_OPTIONS) if len(job.graph.moves) <= _MOST_OPTIONS else None
-        return None if options is None else _Formula(whole, whole.edges(), options)
     root = ExactSearch(job)
     if root.options > 8 * _MOST_OPTIONS or root.kernel.run(0, 1) is not None:
         return None

@@ -4,19 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 @final
-class Extender:
+class Trader:
     def __init__(
         self,
         size: int,
         moves: NDArray[np.int32],
         required: NDArray[np.int32],
-        clues: list[tuple[int, int]],
-        image: NDArray[np.int32] | None,
-        closed: bool,
+        clues: NDArray[np.int32],
+        by_gap: NDArray[np.int32],
+        jump: int,
+        has_colours: bool,
+        seed: int,
     ) -> None: ...
     @property
-    def total(self) -> int: ...
-    @property
     def work(self) -> int: ...
-    def run(self, until: int, wanted: int) -> bool | None: ...
-    def tour(self) -> NDArray[np.int32]: ...
+    def run(self, until: int) -> NDArray[np.int32] | None: ...
