@@ -1,6 +1,7 @@
 """Take each engine out of its table in turn, and list the questions that are lost or slower.
 
-An engine that loses nothing should go. It is taken out only where it was tried.
+An engine that loses nothing should go. It is taken out only where it was tried. The SAT solver
+shows its worth only after a second or so, on the long leapers: use --limit 5.
 """
 
 import argparse
@@ -73,7 +74,7 @@ def tour_questions(count):
         make = [with_holes, with_holes, a_puzzle, None, None, None, None, a_strip][seed % 8]
         board, options = make(random.Random(seed)) if make else cliffs.question(seed)
         yield f"seed {seed}, {board}", partial(kf.tour, board, **options)
-    for case in known.STRIPS:
+    for case in known.HARD:
         board = kf.Board(case["shape"], blocked=case["blocked"], piece=case["piece"])
         yield (
             f"{board}",

@@ -143,18 +143,6 @@ def test_puzzles(part):
             assert kf.count_tours(grid.shape, clues=grid, limit=2) == min(answer["count"], 2)
 
 
-def test_the_solver_counts_a_puzzles_solutions():
-    pytest.importorskip("pysat")
-    counted = 0
-    for answer in known.PUZZLES:
-        grid = np.array(answer["clues"])
-        if len(grid) <= 10 and answer["count"]:
-            found = count_by("sat", grid.shape, clues=grid)
-            assert found in (answer["count"], UNDECIDED)  # if deduction alone settles it
-            counted += found is not UNDECIDED
-    assert counted >= 8
-
-
 @pytest.mark.parametrize("index", sweep([2, 3, 5, 8], quick=[2, 5]))
 @pytest.mark.slow
 def test_boards_that_need_the_solver(index):

@@ -219,4 +219,4 @@ def test_the_estimates_are_not_too_high():
     order, draw = solve.search_graph(job.on_graph().question, None), random.Random(1)
     probes = [finish(estimate.by_probe(job.on_graph(), order, math.inf, draw)) for _ in range(40)]
     assert 9862 / 10 < sum(sorted(probes)[:-1]) / len(probes) < 9862 * 3
-    assert 1 <= estimate.by_reversals(job.question, job.source_of(order)) <= 9862
+    assert 1 <= estimate.by_reversals(job, job.source_of(order)) <= 9862

@@ -85,9 +85,6 @@ COUNTS: Sequence[Engine[int]] = [
     ),
     row("exact", CountJob, exact.count, _unless_short),
     row("backtracking", CountJob, backtracking.count, backtracking.applies, share=4),
-    row(
-        "sat", CountJob, sat.count, lambda job: sat.applies(job) and not job.has_only_moves, share=3
-    ),
 ]
 
 

@@ -11,13 +11,13 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice
 
 import numpy as np
 
 from ..._core.stopping import wait_for
 from ..graph import Order
-from ..job import Answer, CountJob, GraphJob, Turns
+from ..job import Answer, GraphJob, Turns
 from ..question import EXHAUSTED, RefutedError
 from .exact import ExactSearch
 
@@ -178,8 +178,8 @@ class _Formula:
         for colour in [loop] if self.root.job.graph.darks is None else [loop[::2], loop[1::2]]:
             yield [x for one in colour for far, x in self.exits[one].items() if far not in inside]
 
-    def cycles(self) -> Iterator[list[int] | int]:
-        """Each cycle, in the exact search's form; and between them, the operations just done."""
+    def cycle(self) -> Turns[list[int]]:
+        """A cycle, in the exact search's form; or None, if there is none."""
         from pysat.solvers import Cadical195
 
         solver, paid = Cadical195(), 0
@@ -187,23 +187,21 @@ class _Formula:
         for clauses in self._move_clauses(), self._number_clauses():
             while some := _some(clauses):
                 if not all(some):
-                    return
+                    return None
                 solver.append_formula(some)
                 yield _A_CLAUSE * len(some)
         while True:
             solver.conf_budget(min(_CONFLICTS, 1 + _WORK // self.booleans))
             if (outcome := _shielded(solver.solve_limited)) is False:
-                return
+                return None
             if outcome and self.placed:
                 model = solver.get_model()
                 chosen = sorted(x for x, here in self.placed.items() if model[here - 1] > 0)
-                solver.add_clause([-self.placed[option] for option in chosen])
-                yield [vertex for _, vertex in chosen]
-            elif outcome:
+                return [vertex for _, vertex in chosen]
+            if outcome:
                 loops = list(self._loops(solver.get_model()))
                 if len(loops) == 1:
-                    yield (cycle := loops.pop())
-                    solver.add_clause([-self.exits[x][y] for x, y in pairwise(cycle)])
+                    return loops[0]
                 for loop in loops:
                     solver.append_formula(self._cuts(loop))
             work = _A_PROPAGATION * solver.accum_stats()["propagations"] - paid
@@ -226,21 +224,6 @@ def search(job: GraphJob) -> Turns[Order]:
     yield from job.waiting(_HARD)
     if (formula := _formula(job)) is None:
         return None
-    for found in formula.cycles():
-        if isinstance(found, list):
-            return formula.root.tour(np.array(found, np.int64))
-        yield found
-    raise RefutedError(EXHAUSTED)
-
-
-def count(job: CountJob) -> Turns[int]:
-    yield from job.waiting(_HARD)
-    if (formula := _formula(job)) is None:
-        return None
-    total = 0
-    for found in formula.cycles():
-        if not isinstance(found, list):
-            yield found * (1 + total)  # the more there are, the less likely it is to win
-        elif (total := total + 1) == job.counting.limit:
-            break
-    return total
+    if (found := (yield from formula.cycle())) is None:
+        raise RefutedError(EXHAUSTED)
+    return formula.root.tour(np.array(found, np.int64))
