@@ -27,20 +27,6 @@ def searches(figure: Figure) -> None:
         )
 
 
-def puzzle(figure: Figure) -> None:
-    """The clues are those of a random tour, less each one that the others imply."""
-    tour = kf.tour(6, seed=1)
-    clues = {square: number for number, square in enumerate(tour)}
-    for square in sorted(clues)[1::2] + sorted(clues)[::2]:
-        fewer = {other: number for other, number in clues.items() if other != square}
-        clues = fewer if kf.count_tours(6, clues=fewer, limit=2) == 1 else clues
-    left, right = figure.subplots(1, 2)
-    tour.board.plot(left).set_title(f"{len(clues)} clues")
-    for (row, col), number in clues.items():
-        left.text(col, row, str(number + 1), size=14, ha="center", va="center")
-    kf.tour(6, clues=clues).plot(right, first=1).set_title("The only solution")
-
-
 def unit_range(figure: Figure) -> None:
     costs = np.ones((12, 12))
     costs[:, 7:] = 3  # a marsh
@@ -77,13 +63,13 @@ def main(folder: Path) -> None:
     kf.tour(8, method="warnsdorff").save(folder / "animation.svg", animate=30, first=1)
     kf.tour(kf.Board(7, wrap="both"), closed=True, seed=1).save(folder / "torus.svg")
     kf.study.warnsdorff(8, "b2").save(folder / "stuck.svg")
+    kf.make_puzzle(kf.Board(5, piece="king"), level="hard", seed=1).save(folder / "puzzle.svg")
     built = kf.tour((20, 26), start=(9, 9), method="construct")
     built.save(folder / "construction.svg", style="line")
     drawings = {
         "ties": (ties, 6, 3.5),
         "heuristics": (heuristics, 14, 5),
         "searches": (searches, 10, 5.2),
-        "puzzle": (puzzle, 7, 3.7),
         "range": (unit_range, 5, 5.2),
     }
     for name, (draw, *size) in drawings.items():

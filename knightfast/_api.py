@@ -3,7 +3,7 @@
 from . import graphs, reference, study
 from .board import Board
 from .errors import BoardTooLargeError, InvalidTourError, NoPathError, NoTourError
-from .files import read_board, read_tour
+from .files import read_board, read_puzzle, read_tour
 from .grading import Verdict, verify
 from .paths import (
     all_shortest_paths,
@@ -19,6 +19,7 @@ from .paths import (
 from .paths.maps import plot_map
 from .paths.result import ShortestPath
 from .paths.terrain import Terrain
+from .puzzles import Puzzle, make_puzzle
 from .tours import all_tours, count_tours, has_tour, longest_tour, tour
 from .tours.longest_result import LongestTour
 from .tours.result import Tour
@@ -30,6 +31,7 @@ __all__ = [
     "LongestTour",
     "NoPathError",
     "NoTourError",
+    "Puzzle",
     "ShortestPath",
     "Terrain",
     "Tour",
@@ -46,8 +48,10 @@ __all__ = [
     "graphs",
     "has_tour",
     "longest_tour",
+    "make_puzzle",
     "plot_map",
     "read_board",
+    "read_puzzle",
     "read_tour",
     "reference",
     "shortest_path",

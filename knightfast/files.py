@@ -1,4 +1,4 @@
-"""Files that users give: boards, clues, costs, and tours made by any program."""
+"""Files that users give: boards, clues, puzzles, costs, and tours made by any program."""
 
 import os
 import re
@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from ._core.arrays import copied
 from ._core.geometry import Leaps, as_geometry
 from ._core.pieces import PieceLike
-from ._core.squares import Shape, counted
+from ._core.squares import Shape, counted, origin
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
 from .formats.claims import Numbered, claim_in
 from .formats.clues import Clues, check_shape, clues_in, costs_in
 from .formats.diagrams import Diagram, parse_diagram
 from .formats.lists import Listed, is_list
+from .formats.puzzles import Title, puzzle_in
+from .puzzles import Puzzle
 from .tours import from_files
 from .tours.checking import Numbers, check_grid
 from .tours.from_files import Moves
@@ -151,6 +153,33 @@ def read_clues(path: PathLike, board: Leaps, first: int | None) -> Clues:
             return Clues(_array(path, shape_of(board)), board.blocked)
         is_json = Path(path).suffix.lower() == ".json"
         return clues_in(_text(path), board.blocked, 0 if is_json else first)
+
+
+def read_titled_puzzle(
+    path: PathLike, piece: "PieceLike | None", wrap: str | None
+) -> tuple[Puzzle, Title]:
+    Moves(piece, wrap).settled()  # so that the file is not blamed for those
+    token = origin.set(1)
+    try:
+        with blaming(path):
+            (clues, holes), title = puzzle_in(_text(path))
+            piece = title.piece or "knight" if piece is None else piece
+            return Puzzle(
+                Board.from_mask(holes, piece=piece, wrap=wrap or title.wrap), clues
+            ), title
+    finally:
+        origin.reset(token)
+
+
+def read_puzzle(
+    path: PathLike, *, piece: "PieceLike | None" = None, wrap: str | None = None
+) -> Puzzle:
+    """A puzzle as it is printed: numbers from 1, `#` for a hole, and `.`, `_` or 0 for an unknown.
+
+    A `piece` or a `wrap` that is left out is the one in the title line that we write, or else the
+    knight's on a plain board.
+    """
+    return read_titled_puzzle(path, piece, wrap)[0]
 
 
 def read_costs(path: PathLike, shape: Shape) -> NDArray[Any]:

@@ -9,7 +9,7 @@ import random
 import sys
 import tempfile
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -130,6 +130,18 @@ def conditions(draw):
             yield outcome(kf.tour, side, closed=True, symmetry=symmetry, seed=side)
 
 
+def puzzles(draw):
+    for piece, level in product(["knight", "king", (0, 1)], ["easy", "medium", "hard"]):
+        for side in 6, 8, 11:
+            board = kf.Board(side, piece=piece, wrap=draw.one_of([None, None, "both"]))
+            yield kf.make_puzzle(board, level=level, seed=side).clues
+    for side in 20, 30, 44:
+        model = kf.tour(side, seed=side)
+        numbers = [draw.below(len(model)) for _ in range(4)]
+        yield kf.tour(side, clues={model[number]: number for number in numbers})
+    yield kf.longest_tour(kf.Board((3, 200), blocked=[(1, 50), (0, 99)]), closed=True)
+
+
 def counts(draw):
     for _ in range(100):
         board = draw.board(3, 6, [0, 0.05], ["knight", "knight", (0, 1)])
@@ -162,7 +174,8 @@ def files(draw):
 
 
 KINDS = {
-    x.__name__: x for x in (paths, costs, huge_boards, tours, conditions, counts, study, files)
+    x.__name__: x
+    for x in (paths, costs, huge_boards, tours, conditions, puzzles, counts, study, files)
 }
 
 

@@ -59,7 +59,7 @@ def test_shell_examples(block):
     command = f'knightfast() {{ {shlex.quote(sys.executable)} -m knightfast "$@"; }}; '
     for example in block.split("$ ")[1:]:
         line, _, expected = example.partition("\n")
-        if ".png" in line:
+        if ".png" in line or ".pdf" in line:
             pytest.importorskip("matplotlib")
         done = subprocess.run(command + line, shell=True, capture_output=True, encoding="utf-8")
         assert done.stdout + done.stderr == expected
@@ -73,7 +73,7 @@ def test_docstrings():
 
 def test_the_api_page_has_every_public_name():
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    classes = kf.Board, kf.Terrain, kf.Tour, kf.LongestTour, kf.ShortestPath
+    classes = kf.Board, kf.Terrain, kf.Tour, kf.LongestTour, kf.ShortestPath, kf.Puzzle
     members = [name for cls in classes for name in dir(cls)]
     for name in kf.__all__ + [name for name in members if not name.startswith("_")]:
         assert re.search(rf"[`.]{name}\b", page), name

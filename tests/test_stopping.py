@@ -27,6 +27,7 @@ from knightfast._kernels.graphs.beam import Beam
 from knightfast._kernels.graphs.branch_and_bound import LongestSearch
 from knightfast._kernels.graphs.exact import CycleSearch
 from knightfast._kernels.graphs.order import Order, by_midpoint
+from knightfast._kernels.graphs.rules import Rules
 from knightfast._kernels.graphs.sweep import Sweep
 from knightfast._kernels.graphs.trading import Trader
 from knightfast._kernels.paths import bfs, calendar, formula, nearby, path_count
@@ -225,8 +226,9 @@ def kernel_calls():
     real = path_engines.calendar.searchers(geometry_of(600), parts_of(terrain / 7)[1]).new
     _, four_by_ten, dark = on_graph((4, 10), True).graph.as_words()
     torus = geometry_of(kf.Board(600, wrap="both"))
-    around = np.arange(10**6, dtype=np.int32)
+    around, fifty = np.arange(10**6, dtype=np.int32), on_graph(50, False).graph
     ring = 10**6, np.column_stack([around, np.roll(around, 1)]), np.empty((0, 2), np.int32)
+    order = solve.search_graph(on_graph(50, False).question, 0).astype(np.int32)
     return {
         "links": partial(links, padded.free, padded.steps, padded.origin),
         "cramped": partial(survey.cramped, *np.zeros((2, 10**7), np.uint8)),
@@ -298,6 +300,8 @@ def kernel_calls():
         "trading": partial(
             Trader(*ring, np.int32([[0, 10**6]]), around[:1], 1, True, 0).run, 2**62
         ),
+        "rules": partial(Rules(*ring[:2], np.int32([[0, 0], [1, 1]]), 0).finish),
+        "rubbing out": partial(Rules(fifty.size, fifty.moves, ring[2], 2).needed, order, 0),
         "beam": Beam(np.tile(np.int8([0, 1, 1, 1, 1, 1, 0, 0]), (10**5, 1)), True, False, 2).run,
         "ways": partial(path_count.count, (0, 0), (600, 0), 300, None, None, padded.moves, None),
     }

@@ -152,6 +152,19 @@ def puzzles(solver):
     return lambda: [solve() for solve in models]
 
 
+@compare("puzzles", "Making a hard Hidato, 16×16", [SORT], "king", 16, queries=9)
+@compare("puzzles", "Making a hard Hidato, 10×10", [SORT], "king", 10, queries=9)
+@compare("puzzles", "Making a hard Hidato, 8×8", [SORT], "king", 8, queries=9)
+@compare("puzzles", "Making a hard knight's puzzle, 16×16", [SORT], "knight", 16, queries=9)
+@compare("puzzles", "Making a hard knight's puzzle, 10×10", [SORT], "knight", 10, queries=9)
+@compare("puzzles", "Making a hard knight's puzzle, 8×8", [SORT], "knight", 8, queries=9, quick=1)
+def making(_, piece, side):
+    def make(seed):
+        return kf.make_puzzle(kf.Board(side, piece=piece), level="hard", seed=seed).clues
+
+    return for_each(make, [(seed,) for seed in range(9)])
+
+
 @compare("search", "Far clues, 30×30 to 100×100 (the mean of 34)", [SORT], True, queries=34)
 @compare(
     "search", "Clues, moves and proofs on other boards (the mean of 25)", [SORT], False, queries=25

@@ -37,7 +37,7 @@ _MOST_NAMED = 20  # skipped squares
 _SOON_WRITTEN = 200_000  # numbers, which need no bar
 
 
-def _note(message: object) -> None:
+def note(message: object) -> None:
     complain(Status.DONE, message)
 
 
@@ -51,7 +51,7 @@ def _writing(numbers: int) -> Iterator[progress.Bar]:
         yield bar
 
 
-def _output(arguments: Namespace, solve: Callable[[], Record]) -> None:
+def output(arguments: Namespace, solve: Callable[[], Record]) -> None:
     """Print or save a result. A place that cannot be written is refused before solving."""
     look = Look(
         style=arguments.style, animate=arguments.animate, window=given.window(arguments.window)
@@ -95,17 +95,17 @@ def path(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     def solve() -> Record:
         if arguments.costs is not None:
             found = paths.cheapest_path(given.terrain(arguments.costs, board), start, goal)
-            _note(f"it costs {spelt(found.cost)}")
+            note(f"it costs {spelt(found.cost)}")
         else:
             chosen = "astar" if trace and method == "auto" else method
             found = paths.shortest_path(
                 board, start, goal, method=chosen, heuristic=heuristic, trace=trace
             )
         if found.explored is not None:
-            _note(f"the search explored {some(len(found.explored), 'square')}")
+            note(f"the search explored {some(len(found.explored), 'square')}")
         return record_of(found)
 
-    _output(arguments, solve)
+    output(arguments, solve)
 
 
 @partial(_on_a_board, for_paths=True)
@@ -118,7 +118,7 @@ def distance_map(arguments: Namespace, board: Board, drawn: Diagram | None) -> N
         terrain = given.terrain(arguments.costs, board)
         return Record("map", geometry_of(terrain.board), grid=paths.cost_map(terrain, start))
 
-    _output(arguments, solve)
+    output(arguments, solve)
 
 
 @_on_a_board
@@ -128,7 +128,7 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     if arguments.method != "auto":
         options["method"] = arguments.method
     if not arguments.longest:
-        _output(arguments, lambda: record_of(tours.tour(board, **options)))
+        output(arguments, lambda: record_of(tours.tour(board, **options)))
         return
     if others := options.keys() - {"start", "closed", "seed", "timeout"}:
         raise ValueError(f"--longest does not take --{min(others)}")
@@ -139,13 +139,13 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
         if len(found.skipped) > _MOST_NAMED:
             skipped.append("...")
         listed = f" ({' '.join(skipped)})" if skipped else ""
-        _note(
+        note(
             f"{some(len(found.tour), 'square')}, {len(found.skipped)} skipped"
             f"{listed}; the proved bound is {found.bound}{reach_of(found)}"
         )
         return record_of(found.tour)
 
-    _output(arguments, solve)
+    output(arguments, solve)
 
 
 @_on_a_board
@@ -160,10 +160,10 @@ def walk(arguments: Namespace, board: Board, _: Diagram | None) -> None:
         found = study.warnsdorff(board, start or next(geometry.free_squares()), **options)
         back = f", after {some(found.backtracks, 'step')} back" if arguments.backtrack else ""
         stuck = "" if found.complete else f"; it is stuck on {board.name(found.squares[-1])}"
-        _note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
+        note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
         return record_of(found)
 
-    _output(arguments, solve)
+    output(arguments, solve)
 
 
 def _with_flags(message: object) -> str:
@@ -177,11 +177,11 @@ def count(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     board, options = given.question(arguments, board)
     limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}
     with warnings.catch_warnings(action="always"):
-        warnings.showwarning = lambda message, *_, **__: _note(_with_flags(message))
+        warnings.showwarning = lambda message, *_, **__: note(_with_flags(message))
         try:
             total = tours.count_tours(board, **options, **limits, progress=progress.is_terminal())
         except BoardTooLargeError as error:
             raise BoardTooLargeError(_with_flags(error)) from None
     print(Decimal(total))  # Python refuses to print an int of thousands of digits
     if not total and drawn and drawn.has_ones:
-        _note(given.ONES)
+        note(given.ONES)

@@ -97,8 +97,8 @@ def board(arguments: Namespace, for_paths: bool = False) -> Iterator[tuple[Board
 def inputs(arguments: Namespace) -> list[str]:
     """The files that a command reads, with "-" for standard input."""
     options = vars(arguments)
-    names = [options[name] for name in ("costs", "clues") if options.get(name) is not None]
-    if not _SIZE.fullmatch(arguments.board):
+    names = [options[name] for name in ("costs", "clues", "file") if options.get(name) is not None]
+    if "board" in options and not _SIZE.fullmatch(arguments.board):
         names.append(arguments.board)
     if "-" in (options.get("start"), options.get("end")):
         names.append("-")

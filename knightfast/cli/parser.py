@@ -8,11 +8,13 @@ from typing import NoReturn
 from .. import __version__, paths, saving
 from .._core.geometry import WRAPS
 from ..drawing.look import STYLES
+from ..puzzles.levels import LEVELS
+from ..puzzles.puzzle import SUFFIXES
 from ..study.arguments import TIES
 from ..tours import METHODS
 from ..tours.conditions import SYMMETRIES
 from ..tours.counting import MAX_MEMORY
-from . import bench, commands, moves, verify
+from . import bench, commands, moves, puzzles, verify
 from .race import FORMATS
 
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
@@ -96,6 +98,28 @@ def _add_walk_options(walk: _Parser) -> None:
     add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
 
 
+def _add_puzzle_options(puzzle: _Parser, solve: _Parser) -> None:
+    add = puzzle.add_argument
+    add("--level", type=str.lower, choices=LEVELS, default="medium", help="default: medium")
+    add("--seed", type=int, metavar="N", help="make the same puzzles again")
+    add("--count", type=int, default=1, metavar="N", help="make so many, all different")
+    add("--timeout", type=float, default=60.0, metavar="S", help="for each; default: 60 seconds")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help=f"one of {' '.join(SUFFIXES)}; a PDF is a booklet, and the rest are numbered files",
+    )
+    add = solve.add_argument
+    add(
+        "file",
+        metavar="FILE",
+        help="numbers from 1, with '.' where unknown and '#' for a hole; - for standard input",
+    )
+    add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
+    solve.set_defaults(one_based=True)
+
+
 def _add_verify_options(check: _Parser) -> None:
     add = check.add_argument
     add(
@@ -162,6 +186,8 @@ def _build() -> argparse.ArgumentParser:
         commands.walk, "walk", "print a walk by Warnsdorff's bare rule, which may get stuck"
     )
     count = command(commands.count, "count", "print the number of tours")
+    puzzle = command(puzzles.make, "puzzle", "make puzzles that people can solve")
+    solve = command(puzzles.solve, "solve", "print a puzzle's solution")
     check = command(verify.run, "verify", "check tours made by any program")
     race = command(
         bench.run, "bench", "time the compiled code against the reference, or against yours"
@@ -175,21 +201,23 @@ def _build() -> argparse.ArgumentParser:
     _add_verify_options(check)
     _add_bench_options(race)
     _add_walk_options(walk)
+    _add_puzzle_options(puzzle, solve)
     path.add_argument("board", metavar="BOARD", help=f"{_BOARD}; {_EDGELESS}")
     distance_map.add_argument("board", metavar="BOARD", help=_BOARD)
-    for each in tour, walk, count:
+    for each in tour, walk, count, puzzle:
         each.add_argument("board", metavar="BOARD", help=f"{_BOARD}; or a picture, dark where free")
     _add_path_options(path, distance_map)
     _add_tour_options(tour, count)
-    for each in cases, path, distance_map, tour, walk, count, check:
+    for each in cases, path, distance_map, tour, walk, count, check, puzzle, solve:
         each.add_argument("--piece", metavar="P", help=_PIECE)
         each.add_argument(
             "--wrap", type=str.lower, choices=WRAPS, help="join the last to the first"
         )
+    for each in cases, path, distance_map, tour, walk, count, check:
         each.add_argument(
             "--one-based", action="store_true", help="count rows, columns and moves from 1"
         )
-    for each in path, distance_map, tour, walk:
+    for each in path, distance_map, tour, walk, solve:
         each.add_argument(
             "--format", type=str.lower, choices=commands.FORMATS, help="default: text"
         )

@@ -23,6 +23,14 @@ def plotter() -> ModuleType:
     return plot
 
 
+def printer() -> ModuleType:
+    """The part that puts puzzles through matplotlib."""
+    plotter()  # which says what to install
+    from . import printing
+
+    return printing
+
+
 def plotted(record: Record, look: Look, ax: "Axes | None") -> "Axes":
     plot = plotter()
     return cast("Axes", plot.draw(stage(record, look, plot.SAMPLES), ax))

@@ -49,6 +49,22 @@ def _first_number(numbers: NDArray[Any], first: int | None) -> int:
     return first or 0
 
 
+def without_stand_ins(
+    grid: Table,
+    numbers: NDArray[Any],
+    first: int,
+    walls: NDArray[np.bool_],
+    blocked: NDArray[np.bool_],
+) -> NDArray[np.bool_]:
+    """The walls that are holes. If nothing else marks an unknown number, `*` or `X` does."""
+    stand_ins = walls & ~grid.are("#") & ~blocked
+    if not stand_ins.any() or ((numbers < first) & ~walls & ~blocked).any():
+        return walls
+    if numbers.max() - first + 1 == np.count_nonzero(numbers >= first) > 0:  # solved, if holes
+        grid.refuse(stand_ins, "may be a hole or an unknown number; use '#' or '.'")
+    return np.asarray(walls & ~stand_ins)
+
+
 def clues_in(text: str, blocked: NDArray[np.bool_], first: int | None) -> Clues:
     """`first` is the first move's number, if the user has said."""
     grid = _grid(text, (len(blocked), blocked.shape[1]), is_full=False)
@@ -60,10 +76,5 @@ def clues_in(text: str, blocked: NDArray[np.bool_], first: int | None) -> Clues:
             "it has both 0 and -1, and programs differ on which is a hole; mark the holes "
             "with '#', or give a file that draws the board"
         )
-    stand_ins = walls & ~grid.are("#") & ~blocked
-    if stand_ins.any() and not ((numbers < first) & ~walls & ~blocked).any():
-        # Nothing else marks an unknown number. As holes, these would leave the grid solved.
-        if numbers.max() - first + 1 == np.count_nonzero(numbers >= first) > 0:
-            grid.refuse(stand_ins, "may be a hole or an unknown number; use '#' or '.'")
-        walls &= ~stand_ins
+    walls = without_stand_ins(grid, numbers, first, walls, blocked)
     return Clues(np.where(numbers < 0, numbers, numbers - first), walls | blocked)

@@ -24,7 +24,7 @@ from .lexer import Row, Table
 
 DATA = "nl#*@i.-"  # the kinds of cell that show a line to be a row
 
-Holds: TypeAlias = Literal["a tour", "marks", "any numbers"]
+Holds: TypeAlias = Literal["a tour", "a puzzle", "marks", "any numbers"]
 
 _FRINGE = re.compile(r"(?:e*+[ws])*+")  # words before a row's data, or backwards after it
 _GROUPED = r"[-−]?(\d+|[1-9]\d?\d?(\{}\d\d\d)+)(\{}\d+)?"  # with marks for thousands and decimals
@@ -173,11 +173,11 @@ class _Lines:
     def doubt_axis(self, at: int) -> None:
         self.doubts[f"axis {at}"] = np.arange(self.empty.size) == at
 
-    def kept(self, wanted: int | None) -> NDArray[np.bool_]:
+    def kept(self, wanted: int | None, remedy: str) -> NDArray[np.bool_]:
         """The board's size decides, or else there must be no question."""
         kept, empty = ~self.labels, self.empty
         if wanted is None and self.question:
-            raise ValueError(f"{self.question}; give the board (--board) to say which")
+            raise ValueError(f"{self.question}; {remedy}")
         if wanted is None:
             return np.asarray(kept & ~empty)
         if len(kept) == wanted:
@@ -202,7 +202,7 @@ class _Lines:
 
 
 def _find_marks(rows: _Lines, cols: _Lines, is_block_comment: bool) -> None:
-    """Note a comment's marks, and lines of dashes."""
+    """Note a comment's marks."""
     table, first = rows.table, f"line {rows.table.lines[0]}"
     sides = ["".join(set(cols.line(at, rows)[1])) for at in cols.ends]
     if sides and sides[0] in ("#", "*", "-"):
@@ -213,8 +213,10 @@ def _find_marks(rows: _Lines, cols: _Lines, is_block_comment: bool) -> None:
         (cols.labels if is_sure else cols.doubts["comment"])[marked] = True
         if sides[0] == "#" != sides[1]:
             cols.question = f"{first}: '#' may mark a comment, or a column of holes"
-    if not table.are("-=").any():
-        return
+
+
+def _find_dashes(rows: _Lines, cols: _Lines) -> None:
+    table, first = rows.table, f"line {rows.table.lines[0]}"
     for lines, across in (cols, rows), (rows, cols):
         are_dashes = table.are("-=e").compress(across.plain, 1 - lines.axis).all(1 - lines.axis)
         if (found := are_dashes & lines.plain).any():
@@ -223,7 +225,7 @@ def _find_marks(rows: _Lines, cols: _Lines, is_block_comment: bool) -> None:
             lines.question = f"{first}: the dashes may separate the cells, or be holes"
 
 
-def _find_axes(rows: _Lines, cols: _Lines, frame: Frame, holds: Holds) -> None:
+def _find_axes(rows: _Lines, cols: _Lines, frame: Frame, shape: Shape | None, holds: Holds) -> None:
     """Note the outer lines that count. A corner, or what the grid holds, may show them as axes."""
     has_corner = any(is_axis(row, int(cols.plain.sum()) - 1) for row in frame.margins)
     for at in rows.ends if cols.ends else ():
@@ -253,6 +255,13 @@ def _find_axes(rows: _Lines, cols: _Lines, frame: Frame, holds: Holds) -> None:
             lines.labels[at] = True
         elif holds == "any numbers":
             lines.doubt_axis(at)
+        elif holds == "a puzzle":
+            free = np.count_nonzero(~table.are("#*@l") & rows.plain[:, None] & cols.plain)
+            lines.doubt_axis(at)
+            if np.isin(values[values > 0], table.values[is_inner]).any():
+                lines.labels[at] = lines.empty.size != (shape and shape[lines.axis])
+            elif table.values[is_anywhere].max() != free and values.max() > 2:
+                lines.question = f"line {table.lines[0]}: an edge may be clues, or an axis"
         elif holds == "a tour" and _are_among(values, table, is_inner, 1):
             lines.labels[at] = True
         elif holds == "a tour" and _are_among(values, table, is_anywhere, 2):
@@ -288,7 +297,9 @@ def grid_in(frame: Frame, table: Table, shape: Shape | None, holds: Holds) -> Ta
         table = Table(table.values[1:], table.kinds[1:], table.lines[1:])
     rows, cols = _Lines(table, 0), _Lines(table, 1)
     _find_marks(rows, cols, any("/*" in row.text for row in frame.above + frame.body[:1]))
-    _find_axes(rows, cols, frame, holds)
+    if holds != "a puzzle" and table.are("-=").any():  # there, a row may well have no clue
+        _find_dashes(rows, cols)
+    _find_axes(rows, cols, frame, shape, holds)
     if holds == "any numbers" and rows.doubtful.any():  # without those rows, a column may count
         for at in cols.ends:
             if cols.counts(at, rows) and rows.plain.sum() > 1:
@@ -305,7 +316,10 @@ def grid_in(frame: Frame, table: Table, shape: Shape | None, holds: Holds) -> Ta
                 else (table.lines[gaps[0]], "it")
             )
             lines.question = f"line {line}: {place} has only empty cells, which may be squares"
-    grid = table.only(rows.kept(shape and shape[0]), cols.kept(shape and shape[1]))
+    remedy = "give the board (--board) to say which"
+    if holds == "a puzzle":
+        remedy = "keep only the grid, with '.' for an unknown, or begin with the line that we write"
+    grid = table.only(rows.kept(shape and shape[0], remedy), cols.kept(shape and shape[1], remedy))
     if not grid.values.size:
         raise ValueError("it has no rows of data")
     check_margins(frame, DATA, (len(grid.lines), grid.kinds.shape[1]), grid.kinds.shape[1])

@@ -4,9 +4,9 @@ The package never falls back to them. `shortest_path` and `tour` follow the kern
 break ties differently. Those in `study` match their kernels square for square.
 """
 
-from . import study
+from . import puzzles, study
 from .astar import shortest_path
 from .cheapest import cheapest_path
 from .warnsdorff import tour
 
-__all__ = ["cheapest_path", "shortest_path", "study", "tour"]
+__all__ = ["cheapest_path", "puzzles", "shortest_path", "study", "tour"]

@@ -65,7 +65,7 @@ TOURS: Sequence[Engine[Source | Order]] = [
     row("strip", GraphJob, strip.search, strip.applies, share=16),
     row("rotations", GraphJob, rotations.search, lambda job: job.has_only_moves),
     row("puzzle", GraphJob, puzzle.search, puzzle.applies),
-    row("trading", GraphJob, trading.search, trading.applies, share=8),
+    row("trading", GraphJob, trading.search, trading.applies, share=2),
     row("exact", GraphJob, exact.search),
     row("sat", GraphJob, sat.search, sat.applies, share=3),
 ]

@@ -18,7 +18,7 @@ _MOST_OPTIONS = 2 * 10**6  # with the usual slots, each of which takes up to 60 
 def _too_many_options(most: int) -> BoardTooLargeError:
     return BoardTooLargeError(
         f"these clues leave over {most:,} ways to put a number on a square, which is the limit "
-        "for counting or listing; give more clues, or use prefix and require, which have none"
+        "of a complete search; give more clues, or use prefix and require, which have none"
     )
 
 
@@ -73,7 +73,7 @@ def search(job: GraphJob) -> Turns[Order]:
     if numbers := [number for number, _ in job.question.clues]:
         # Far clues leave so many options that it would take several turns just to list them.
         longest_gap = int(np.diff([0, *numbers, job.size]).max())
-        yield from job.waiting(8 * (job.size * longest_gap - job.slice))
+        yield from job.waiting(32 * (job.size * longest_gap - job.slice))
     exact = ExactSearch(job)
     while True:
         found, work = exact.run(1)

@@ -10,8 +10,8 @@ from ..._kernels.graphs.trading import Trader
 from ..graph import Order
 from ..job import GraphJob, Turns
 
-_LEAST_GAP = 16  # moves. Where all are fewer, the exact search is quicker,
-_MOST_NUMBERED = 2000  # unless it has more squares than this to number.
+_FAR = 16  # moves between two clues
+_NEAR_A_FAR = 3  # gaps. Where more are near, it seldom ends, and the exact search is quick.
 _GOLDEN = 0.618034
 
 
@@ -30,8 +30,9 @@ def _gaps(clues: list[tuple[int, int]], size: int) -> list[int]:
 def applies(job: GraphJob) -> bool:
     if job.question.image is not None:
         return False
-    size = job.size + (not job.question.closed)
-    return job.size > _MOST_NUMBERED or max(_gaps(_clues(job), size)) >= _LEAST_GAP
+    gaps = _gaps(_clues(job), job.size + (not job.question.closed))
+    far = sum(gap >= _FAR for gap in paced(gaps))
+    return far > 0 and len(gaps) - gaps.count(1) - far <= _NEAR_A_FAR * far
 
 
 def search(job: GraphJob) -> Turns[Order]:
