@@ -1,11 +1,14 @@
 """Draw the pictures of the manual: python docs/gallery.py [FOLDER]"""
 
+import io
+import shutil
 import sys
 from pathlib import Path
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
 import knightfast as kf
 
@@ -56,13 +59,25 @@ def heuristics(figure: Figure) -> None:
         search.plot(ax).set_title(f'"{name}": {len(search.explored)} explored')
 
 
+def page(path: Path) -> None:
+    """A screenshot, which needs Playwright and Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 1000, "height": 540})
+        tab.set_content(kf.study.warnsdorff(8, "b2", backtrack=True, trace=True).html())
+        for _ in range(13):
+            tab.keyboard.press("ArrowRight")
+        Image.open(io.BytesIO(tab.screenshot())).quantize(64).save(path)
+
+
 def main(folder: Path) -> None:
     kf.tour(8, closed=True).save(folder / "tour.svg")
     kf.longest_tour(heart(36), closed=True, seed=1).tour.save(folder / "heart.svg", style="line")
     kf.tour(10, closed=True, symmetry="quarter-turn").save(folder / "symmetric.svg", numbers=False)
     kf.tour(8, method="warnsdorff").save(folder / "animation.svg", animate=30, first=1)
     kf.tour(kf.Board(7, wrap="both"), closed=True, seed=1).save(folder / "torus.svg")
-    kf.study.warnsdorff(8, "b2").save(folder / "stuck.svg")
     kf.make_puzzle(kf.Board(5, piece="king"), level="hard", seed=1).save(folder / "puzzle.svg")
     built = kf.tour((20, 26), start=(9, 9), method="construct")
     built.save(folder / "construction.svg", style="line")
@@ -80,4 +95,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "images")
+    images = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "images"
+    main(images)
+    page(images / "page.png")

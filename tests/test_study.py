@@ -4,6 +4,7 @@ import itertools
 import json
 import pickle
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ import knightfast as kf
 from knightfast import study
 from knightfast.reference import study as twin
 
-from . import checker
+from . import checker, known
 from .strategies import LEAPERS, boards, free_squares, squares, sweep, tour_or_none, walked_boards
 
 PIECES = [*LEAPERS, "horse", "horse", (1, 10**30)]
@@ -213,3 +214,65 @@ def test_the_commands(run):
     traced = run("path 8 a1 h8 --heuristic euclidean --trace --format json", note="explored")
     expected = kf.shortest_path(8, "a1", "h8", heuristic="euclidean", trace=True)
     assert json.loads(traced)["explored"] == expected.explored.tolist()
+
+
+def replayed(trace):
+    squares = []
+    for row, col, way in trace.tolist():
+        if way == 1:
+            squares.append([row, col])
+        else:
+            assert (squares.pop(), way) == ([row, col], -1)
+    return squares
+
+
+def test_plain_backtracking_in_the_tutorials_order():
+    walk = study.backtrack(8, (0, 0), order=known.TUTORIAL_ORDER, trace=100)
+    assert (walk.backtracks, walk.grid[0].tolist()) == (8_250_669, [0, 59, 38, 33, 30, 17, 8, 63])
+    assert walk.complete and walk.trace.shape == (100, 3)
+    with pytest.raises(kf.BoardTooLargeError, match="trace=100_000"):
+        study.backtrack(8, (0, 0), order=known.TUTORIAL_ORDER, trace=True)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        kf.Board((3, 4)),
+        kf.Board((4, 5)),
+        kf.Board((3, 4), piece="king", blocked=["b2"]),
+        kf.Board(4, wrap="cols"),
+        kf.Board((4, 5), piece="horse", blocked=["a1", "e4"]),
+    ],
+    ids=repr,
+)
+def test_traces_replay_and_are_the_twins(board):
+    for start in free_squares(board)[:4]:
+        for name, options in (
+            ("backtrack", {}),
+            ("warnsdorff", {}),
+            ("warnsdorff", {"backtrack": True}),
+        ):
+            ours, theirs = (
+                partial(getattr(x, name), board, start, **options) for x in (study, twin)
+            )
+            try:
+                expected = theirs(trace=True)
+            except kf.NoTourError:
+                with pytest.raises(kf.NoTourError):
+                    ours(trace=True)
+                continue
+            walk = ours(trace=True)
+            assert walk == expected == ours() and np.array_equal(walk.trace, expected.trace)
+            assert walk.trace.dtype == np.int32 and replayed(walk.trace) == walk.squares.tolist()
+            assert np.count_nonzero(walk.trace[:, 2] < 0) == walk.backtracks
+            assert ours().trace is None and pickle.loads(pickle.dumps(walk)).html() == walk.html()
+            for most in 0, 1, 7:
+                assert np.array_equal(ours(trace=most).trace, walk.trace[:most])
+
+
+@pytest.mark.parametrize(
+    ("trace", "error"), [(-1, ValueError), (1.5, TypeError), (None, TypeError)]
+)
+def test_a_bad_trace(trace, error):
+    with pytest.raises(error, match="trace"):
+        study.backtrack(5, "a1", trace=trace)

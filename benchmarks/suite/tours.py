@@ -37,6 +37,19 @@ def census(_):
     return partial(kf.study.warnsdorff_lengths, 8, starts, orders=orders)
 
 
+@compare(
+    "loops",
+    "Plain backtracking on 8×8, in the tutorials' order",
+    [SORT, "reference"],
+    quick=1,
+    answer=lambda walk: walk.backtracks,
+    once=("reference",),
+)
+def plain_backtracking(solver):
+    study = kf.study if solver == US else kf.reference.study
+    return partial(study.backtrack, 8, (0, 0), order=known.TUTORIAL_ORDER, timeout=None)
+
+
 @compare("more", "The bare rule on 30×30, from every start", [SORT], quick=1)
 def bare_rule(_):
     return partial(kf.study.warnsdorff_lengths, 30, list(np.ndindex(30, 30)))

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from .. import paths, saving, study, tours
+from .. import paths, saving, tours
 from .._core import progress
 from .._core.arguments import some
 from .._core.squares import counted
@@ -24,7 +24,6 @@ from ..formats.diagrams import Diagram
 from ..formats.grids import names, spelt
 from ..formats.record import Record
 from ..formats.replacing import check_is_no_input, replacing
-from ..study.arguments import shape_of
 from ..tours.longest_result import reach_of
 from . import given
 from .status import Status, complain
@@ -77,7 +76,7 @@ def output(arguments: Namespace, solve: Callable[[], Record]) -> None:
             saving.write(record, kind, replace(look, first=counted(0)), file, bar.update)
 
 
-def _on_a_board(run: _Command, for_paths: bool = False) -> Callable[[Namespace], None]:
+def on_a_board(run: _Command, for_paths: bool = False) -> Callable[[Namespace], None]:
     def with_board(arguments: Namespace) -> None:
         with given.board(arguments, for_paths) as (board, drawn):
             run(arguments, board, drawn)
@@ -85,10 +84,10 @@ def _on_a_board(run: _Command, for_paths: bool = False) -> Callable[[Namespace],
     return with_board
 
 
-@partial(_on_a_board, for_paths=True)
+@partial(on_a_board, for_paths=True)
 def path(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     start, goal = given.ends([arguments.start, arguments.goal], drawn)
-    method, heuristic, trace = arguments.method, arguments.heuristic, arguments.trace
+    method, heuristic, trace = arguments.method, arguments.heuristic or "auto", arguments.trace
     if arguments.costs is not None and (trace or not method == heuristic == "auto"):
         raise ValueError("--costs takes none of --method, --heuristic and --trace")
 
@@ -108,7 +107,7 @@ def path(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     output(arguments, solve)
 
 
-@partial(_on_a_board, for_paths=True)
+@partial(on_a_board, for_paths=True)
 def distance_map(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     (start,) = given.ends([arguments.start], drawn)
 
@@ -121,7 +120,7 @@ def distance_map(arguments: Namespace, board: Board, drawn: Diagram | None) -> N
     output(arguments, solve)
 
 
-@_on_a_board
+@on_a_board
 def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     board, options = given.question(arguments, board)
     options["seed"] = arguments.seed
@@ -148,31 +147,13 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     output(arguments, solve)
 
 
-@_on_a_board
-def walk(arguments: Namespace, board: Board, _: Diagram | None) -> None:
-    geometry, start = geometry_of(board), given.square_or_input(arguments.start)
-    shape_of(geometry)
-    if not geometry.free:
-        raise ValueError("board has no free square, so there is nothing to walk")
-    options = {name: getattr(arguments, name) for name in ("ties", "seed", "backtrack", "timeout")}
-
-    def solve() -> Record:
-        found = study.warnsdorff(board, start or next(geometry.free_squares()), **options)
-        back = f", after {some(found.backtracks, 'step')} back" if arguments.backtrack else ""
-        stuck = "" if found.complete else f"; it is stuck on {board.name(found.squares[-1])}"
-        note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
-        return record_of(found)
-
-    output(arguments, solve)
-
-
 def _with_flags(message: object) -> str:
     """A count's message, in the command's own words."""
     text = str(message).replace("max_memory", "--max-memory").replace("a limit", "a --limit")
     return text.replace("timeout=math.inf", "--timeout inf")
 
 
-@_on_a_board
+@on_a_board
 def count(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
     board, options = given.question(arguments, board)
     limits = {name: getattr(arguments, name) for name in ("workers", "limit", "max_memory")}

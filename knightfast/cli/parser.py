@@ -14,7 +14,7 @@ from ..study.arguments import TIES
 from ..tours import METHODS
 from ..tours.conditions import SYMMETRIES
 from ..tours.counting import MAX_MEMORY
-from . import bench, commands, moves, puzzles, verify
+from . import bench, commands, lessons, moves, puzzles, verify
 from .race import FORMATS
 
 _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
@@ -42,7 +42,7 @@ def _add_path_options(path: _Parser, distance_map: _Parser) -> None:
     for each in path, distance_map:
         each.add_argument("--costs", metavar="FILE", help="a grid of the cost of each landing")
     path.add_argument("--method", type=str.lower, choices=paths.METHODS, default="auto")
-    path.add_argument("--heuristic", type=str.lower, choices=paths.HEURISTICS, default="auto")
+    path.add_argument("--heuristic", type=str.lower, choices=paths.HEURISTICS)
     path.add_argument(
         "--trace", action="store_true", help="show the squares explored, in a picture or JSON"
     )
@@ -92,9 +92,10 @@ def _add_tour_options(tour: _Parser, count: _Parser) -> None:
 def _add_walk_options(walk: _Parser) -> None:
     add = walk.add_argument
     add("--start", metavar="SQ", help=f"{_SQUARE}; by default, the first free square")
-    add("--ties", type=str.lower, choices=TIES, default="first", help="what chooses among equals")
+    add("--ties", type=str.lower, choices=TIES, help="what chooses among equals; default: first")
     add("--seed", type=int, metavar="N", help="for --ties random")
     add("--backtrack", action="store_true", help="step back from dead ends")
+    add("--plain", action="store_true", help="backtrack with no rule: try the moves in order")
     add("--timeout", type=float, default=60.0, metavar="S", help="default: 60 seconds")
 
 
@@ -179,11 +180,11 @@ def _build() -> argparse.ArgumentParser:
         return added
 
     cases = command(moves.run, "moves", "answer lines like 'e2 e4' or '6 4 4 4'")
-    path = command(commands.path, "path", "print a shortest or a cheapest path")
+    path = command(lessons.path, "path", "print a shortest or a cheapest path")
     distance_map = command(commands.distance_map, "map", "print the distance to every square")
     tour = command(commands.tour, "tour", "print a tour's move numbers")
     walk = command(
-        commands.walk, "walk", "print a walk by Warnsdorff's bare rule, which may get stuck"
+        lessons.walk, "walk", "print a walk by Warnsdorff's bare rule, which may get stuck"
     )
     count = command(commands.count, "count", "print the number of tours")
     puzzle = command(puzzles.make, "puzzle", "make puzzles that people can solve")
@@ -221,9 +222,10 @@ def _build() -> argparse.ArgumentParser:
         each.add_argument(
             "--format", type=str.lower, choices=commands.FORMATS, help="default: text"
         )
-        each.add_argument(
-            "-o", "--output", metavar="FILE", help=f"one of {' '.join(saving.SUFFIXES)}"
-        )
+        suffixes = " ".join(saving.SUFFIXES)
+        if each in (path, walk):
+            suffixes += "; or .html, for a page on which to watch it step by step"
+        each.add_argument("-o", "--output", metavar="FILE", help=f"one of {suffixes}")
     return parser
 
 

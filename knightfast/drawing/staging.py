@@ -19,15 +19,15 @@ from .look import Look
 from .scene import END, MAP_RAMP, SEARCH_RAMP, START, Scene
 from .wrapping import cut_at_edges
 
-_MOST_SQUARES, _LONGEST_SIDE = 6400, 160  # for a picture that shows each square
+MOST_SQUARES, LONGEST_SIDE = 6400, 160  # for a picture that shows each square
 _NUMBERED_SIDE, _LETTERED_SIDE = 20, 40
 _MOST_NUMBERS, _MOST_STROKE = 40_000, 10**6
 _MOST_POINTS, _MOST_STARTS = 6400, 100
 _MOST_FRAMES, _SECONDS, _LEAST_TICKS = 64, 5, 2  # of a GIF; viewers stretch a shorter frame
 
 
-def _is_small(shape: Shape) -> bool:
-    return prod(shape) <= _MOST_SQUARES and max(shape) <= _LONGEST_SIDE
+def is_small(shape: Shape) -> bool:
+    return prod(shape) <= MOST_SQUARES and max(shape) <= LONGEST_SIDE
 
 
 def _check_size(squares: int, most: int, option: str) -> None:
@@ -42,7 +42,7 @@ def _part_shown(record: Record, look: Look) -> tuple[Square, Shape]:
     shape = record.geometry.shape
     if look.window is not None:
         return look.part_of(shape)
-    if record.kind != "path" or (shape is not None and _is_small(shape)):
+    if record.kind != "path" or (shape is not None and is_small(shape)):
         return (0, 0), shape or (8, 8)
     lists = [x for x in (record.squares[:, :], record.explored) if x is not None and len(x)]
     low = np.min([x[part].min(axis=0) for x in lists for part in parts(x.shape)], axis=0)
@@ -107,7 +107,7 @@ def _backdrop(record: Record, look: Look, samples: int) -> Scene:
     if shape != geometry.shape and (record.kind != "board" or look.window):
         caption += f", shown from {pair_text(corner)}"
     parity = ((geometry.shape[0] - 1 if geometry.shape else 0) + sum(corner)) % 2  # a1 is dark
-    detailed = forced or _is_small(shape)
+    detailed = forced or is_small(shape)
     return Scene(look, caption, shape, corner, detailed, blocked, parity, ranks, files)
 
 
@@ -202,7 +202,7 @@ def _add_path(scene: Scene, record: Record) -> None:
         if explored is None or _is_whole(scene, record):
             _add_line(scene, record, np.concatenate(steps))
     scene.landings = (
-        scene.detailed or max(scene.shape) <= _LONGEST_SIDE * span_of(record.geometry.piece)[1] // 2
+        scene.detailed or max(scene.shape) <= LONGEST_SIDE * span_of(record.geometry.piece)[1] // 2
     )
     if explored is not None and len(explored):
         scene.heat = np.full(scene.blocked.shape, np.nan)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer
+from .._core.arguments import Integer, is_integer
 from .._core.geometry import Leaps
 from .._core.squares import Square, SquareLike, SquaresLike
 from .._core.stopping import check_time, time_limit
@@ -22,12 +22,14 @@ from ..study.arguments import (
     as_question,
     as_seed,
     as_starts,
+    as_trace,
     as_weight,
+    check_traced,
     listed,
     name_or_grid,
     shape_of,
 )
-from ..study.results import Search, Walk
+from ..study.results import Search, Walk, kept_for_a_page
 from .astar import lower_bound
 from .moves import gaps, moves_of, neighbours
 from .proofs import reason_against
@@ -48,10 +50,18 @@ def _walk(
     order: list[list[int]],
     seed: int,
     backtrack: bool,
-) -> tuple[dict[Square, int], int]:
-    """The squares in order, each with the exits that it had; and the steps taken back."""
+    traced: int = 0,
+) -> tuple[dict[Square, int], int, list[tuple[int, int, int]]]:
+    """The squares in order, each with its exits; the steps taken back; and the first few steps."""
     rows, cols = shape_of(geometry)
     visited: dict[Square, int] = {}
+
+    steps: list[tuple[int, int, int]] = []
+
+    def note(square: Square, way: int) -> None:
+        if len(steps) < traced:
+            steps.append((*square, way))
+            check_traced(len(steps))
 
     def exits(square: Square) -> dict[Square, int]:
         return {x: k for x, k in neighbours(geometry, square, order).items() if x not in visited}
@@ -67,8 +77,12 @@ def _walk(
 
     def step_on(square: Square) -> list[Square]:
         """It returns the squares to try next, best last."""
-        visited[square] = len(exits(square))
-        ranked = sorted((len(exits(x)), tie_break(x, k), k, x) for x, k in exits(square).items())
+        onward = exits(square)
+        visited[square] = len(onward)
+        note(square, 1)
+        if isinstance(ties, str) and ties == "plain":
+            return list(reversed(onward))
+        ranked = sorted((len(exits(x)), tie_break(x, k), k, x) for x, k in onward.items())
         needs_exit = backtrack and len(visited) < geometry.free - 1
         return [x for count, _, _, x in reversed(ranked) if count or not needs_exit]
 
@@ -79,9 +93,43 @@ def _walk(
             untried.append(step_on(untried[-1].pop()))
         else:
             untried.pop()
-            visited.popitem()
+            note(visited.popitem()[0], -1)
             steps_back += 1
-    return visited, steps_back
+    return visited, steps_back, steps
+
+
+def _result(
+    board: BoardLike,
+    start: SquareLike,
+    ties: str | NDArray[Any],
+    order: OrderLike | None,
+    seed: "Integer | None",
+    backtrack: bool,
+    trace: "bool | Integer",
+) -> Walk:
+    geometry, (traced, _) = geometry_of(board), as_trace(trace)
+    (moves,) = as_orders(geometry, None if order is None else [listed(order)], "order").tolist()
+    first, word = geometry.free_square(start, "start"), _draw(as_seed(seed), 0)
+    if backtrack and (reason := reason_against(as_question(geometry, first))):
+        raise NoTourError(f"there is no tour: {reason}")
+    visited, steps_back, steps = _walk(geometry, first, ties, moves, word, backtrack, traced)
+    if not visited:
+        raise NoTourError("there is no tour: backtracking has tried every possibility")
+    squares, exits = (np.array(list(x), np.int32) for x in (visited, visited.values()))
+    kept = np.array(steps, np.int32).reshape(-1, 3) if traced or is_integer(trace) else None
+    return Walk(as_board(board), squares, exits, steps_back, kept, kept_for_a_page(geometry, ties))
+
+
+def backtrack(
+    board: BoardLike,
+    start: SquareLike,
+    *,
+    order: OrderLike | None = None,
+    trace: "bool | Integer" = False,
+    timeout: float | None = 60.0,
+) -> Walk:
+    with time_limit(timeout):
+        return _result(board, start, "plain", order, 0, True, trace)
 
 
 def warnsdorff(
@@ -92,20 +140,12 @@ def warnsdorff(
     order: OrderLike | None = None,
     seed: "Integer | None" = None,
     backtrack: bool = False,
+    trace: "bool | Integer" = False,
     timeout: float | None = 60.0,
 ) -> Walk:
-    geometry = geometry_of(board)
-    (moves,) = as_orders(geometry, None if order is None else [listed(order)], "order").tolist()
-    rule = name_or_grid(geometry, ties, "ties", TIES), moves, _draw(as_seed(seed), 0)
-    first = geometry.free_square(start, "start")
-    if backtrack and (reason := reason_against(as_question(geometry, first))):
-        raise NoTourError(f"there is no tour: {reason}")
+    chosen = name_or_grid(geometry_of(board), ties, "ties", TIES)
     with time_limit(timeout):
-        visited, steps_back = _walk(geometry, first, *rule, backtrack)
-    if not visited:
-        raise NoTourError("there is no tour: backtracking has tried every possibility")
-    squares, exits = (np.array(list(x), np.int32) for x in (visited, visited.values()))
-    return Walk(as_board(board), squares, exits, steps_back)
+        return _result(board, start, chosen, order, seed, backtrack, trace)
 
 
 def warnsdorff_lengths(
@@ -141,6 +181,7 @@ def astar(
     source, target = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     chosen = name_or_grid(geometry, heuristic, "heuristic", HEURISTICS)
     bound = lower_bound(geometry, str(chosen))
+    aim = target, kept_for_a_page(geometry, chosen) if weight else "zero", weight
 
     def estimate(square: Square) -> float:
         if not isinstance(chosen, str):
@@ -158,12 +199,11 @@ def astar(
             path = [square]
             while path[-1] != source:
                 path.append(parent[path[-1]])
-            return Search(
-                as_board(board), np.array(explored, np.int64), np.array(path[::-1], np.int64)
-            )
+            squares = np.array(path[::-1], np.int64)
+            return Search(as_board(board), np.array(explored, np.int64), squares, aim)
         moves = fewest[square] + 1
         for child in neighbours(geometry, square, leaps):
             if moves < fewest.get(child, math.inf):
                 fewest[child], parent[child] = moves, square
                 heapq.heappush(open_list, (moves + weight * estimate(child), -moves, child))
-    return Search(as_board(board), np.array(explored, np.int64), None)
+    return Search(as_board(board), np.array(explored, np.int64), None, aim)

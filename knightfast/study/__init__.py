@@ -1,4 +1,4 @@
-"""The two textbook algorithms with nothing added, for lessons and experiments.
+"""The textbook algorithms with nothing added, for lessons and experiments.
 
 They may get stuck, or give a longer path, which is why they live apart from `tour` and
 `shortest_path`. docs/study.md has the rules that fix each result.
@@ -6,6 +6,6 @@ They may get stuck, or give a longer path, which is why they live apart from `to
 
 from .results import Search, Walk
 from .searching import astar
-from .walking import warnsdorff, warnsdorff_lengths
+from .walking import backtrack, warnsdorff, warnsdorff_lengths
 
-__all__ = ["Search", "Walk", "astar", "warnsdorff", "warnsdorff_lengths"]
+__all__ = ["Search", "Walk", "astar", "backtrack", "warnsdorff", "warnsdorff_lengths"]

@@ -8,18 +8,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer, as_real, check_choice, seed_word, show
+from .._core.arguments import Integer, as_real, check_choice, is_integer, seed_word, show
 from .._core.arrays import as_grid, first_where, is_masked
 from .._core.geometry import Flat, Leaps
 from .._core.pieces import KNIGHT, moves_of
 from .._core.squares import Shape, Square, check_not_transposed, describe
-from ..errors import check_storage
+from ..errors import BoardTooLargeError, check_storage
 from ..tours.question import Question
 
 OrderLike: TypeAlias = Iterable[Iterable[Integer]] | ArrayLike
 
 TIES = ("first", "pohl", "roth", "random")
 HEURISTICS = ("euclidean", "auto", "zero")
+MOST_TRACED = 10**7  # steps
 
 
 def shape_of(geometry: Leaps) -> Shape:
@@ -111,3 +112,22 @@ def as_weight(weight: object) -> float:
     if not 0 <= number < math.inf:
         raise ValueError(f"weight must be from 0 to 1e308, not {show(weight)}")
     return number
+
+
+def as_trace(trace: object) -> tuple[int, bool]:
+    """How many steps to keep, and whether to refuse a walk that has that many."""
+    if isinstance(trace, bool | np.bool_):
+        return (MOST_TRACED + 1, True) if trace else (0, False)
+    if not is_integer(trace):
+        raise TypeError(f"trace must be True, False or a number of steps, not {show(trace)}")
+    if trace < 0:
+        raise ValueError(f"trace must be 0 steps or more, not {show(trace)}")
+    return min(int(trace), MOST_TRACED + 1), bool(trace > MOST_TRACED)
+
+
+def check_traced(steps: int) -> None:
+    if steps > MOST_TRACED:
+        raise BoardTooLargeError(
+            f"this walk has over {MOST_TRACED:,} steps, which is the limit of a trace; "
+            "to keep only the first, pass a number, such as trace=100_000"
+        )

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._core.arrays import copied, squares_of
-from .._core.geometry import Flat
 from .._core.pieces import span_of
 from .._core.squares import SquareLike
 from .._kernels.study import textbook
 from ..board import BoardLike, as_board, geometry_of
 from .arguments import HEURISTICS, as_weight, name_or_grid, shape_of
-from .results import Search
+from .estimates import code_of
+from .results import Search, kept_for_a_page
 
 
 def astar(
@@ -35,12 +35,11 @@ def astar(
     ends = geometry.free_square(start, "start"), geometry.free_square(goal, "goal")
     chosen, weight = name_or_grid(geometry, heuristic, "heuristic", HEURISTICS), as_weight(weight)
     given = None if isinstance(chosen, str) else copied(chosen, np.float64)
-    name = "zero" if weight == 0 else chosen if isinstance(chosen, str) else "given"
-    code = textbook.HEURISTICS[
-        "reach" if not isinstance(geometry, Flat) and name == "auto" else name
-    ]
+    chosen = "zero" if weight == 0 else chosen
+    code = code_of(geometry, chosen)
     mask = None if geometry.mask is None else geometry.mask.view(np.uint8)
     layout = geometry.layout, mask, piece.lame, span_of(piece)
     explored, back = textbook.search(*layout, *ends, code, given, weight)
     path = squares_of(back[::-1], shape[1]) if len(back) else None
-    return Search(board, squares_of(explored, shape[1]), path)
+    aim = ends[1], kept_for_a_page(geometry, chosen), weight
+    return Search(board, squares_of(explored, shape[1]), path, aim)

@@ -1,4 +1,4 @@
-"""Warnsdorff's bare rule: one walk, or the lengths of many."""
+"""Plain backtracking and Warnsdorff's bare rule: one walk, or the lengths of many."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer, check_flag
+from .._core.arguments import Integer, check_flag, is_integer
 from .._core.arrays import copied, filled, parts
 from .._core.geometry import Flat, Leaps
 from .._core.links import targets_of
@@ -14,7 +14,7 @@ from .._core.padded import Padded
 from .._core.squares import SquareLike, SquaresLike, describe
 from .._core.stopping import run_tasks, thread_count, time_limit
 from .._kernels.study import bare_rule
-from ..board import BoardLike, as_board, geometry_of
+from ..board import Board, BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
 from ..tours import solve
 from .arguments import (
@@ -24,18 +24,21 @@ from .arguments import (
     as_question,
     as_seed,
     as_starts,
+    as_trace,
+    check_traced,
     listed,
     name_or_grid,
     shape_of,
 )
-from .results import Walk
+from .results import Walk, kept_for_a_page
 
 
 class _Rule:
     """A board, a tie-break and some orders, as the kernel takes them."""
 
-    def __init__(self, geometry: Leaps, ties: object, orders: NDArray[np.int64]) -> None:
-        chosen = name_or_grid(geometry, ties, "ties", TIES)
+    def __init__(
+        self, geometry: Leaps, chosen: str | NDArray[Any], orders: NDArray[np.int64]
+    ) -> None:
         self.size = geometry.free
         self.table: NDArray[np.int32] | None = None
         if not isinstance(geometry, Flat):
@@ -80,6 +83,66 @@ class _Rule:
         return bare_rule.Walker(self.free, self.size, *rule, self.table)
 
 
+def _squares(rule: _Rule, places: NDArray[np.int64], out: NDArray[np.int32]) -> NDArray[np.int32]:
+    for part in parts(places.shape):
+        out[part].T[:2] = np.divmod(places[part] - rule.origin, rule.stride)
+    return out
+
+
+def _steps(rule: _Rule, noted: NDArray[np.int64]) -> NDArray[np.int32]:
+    steps = np.empty((len(noted), 3), np.int32)
+    for part in parts(noted.shape):
+        _squares(rule, np.maximum(noted[part], ~noted[part]), steps[part])
+        steps[part][:, 2] = np.where(noted[part] < 0, -1, 1)
+    return steps
+
+
+def _walk(
+    board: Board,
+    start: SquareLike,
+    ties: str | NDArray[Any],
+    order: OrderLike | None,
+    seed: "Integer | None",
+    backtrack: bool,
+    trace: "bool | Integer",
+) -> Walk:
+    geometry = geometry_of(board)
+    first, (traced, is_refused) = geometry.free_square(start, "start"), as_trace(trace)
+    orders = as_orders(geometry, None if order is None else [listed(order)], "order")
+    rule = _Rule(geometry, ties, orders)
+    if backtrack:
+        solve.check_possible(as_question(geometry, first))
+    walker, place = rule.walker(), rule.origin + first[0] * rule.stride + first[1]
+    places, exits, noted = walker.walk(place, as_seed(seed), backtrack, traced, is_refused)
+    if not len(places):
+        name = describe(geometry.shape, first)
+        raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
+    check_traced(len(noted))
+    squares = _squares(rule, places, np.empty((len(places), 2), np.int32))
+    steps = _steps(rule, noted) if traced or is_integer(trace) else None
+    exits_had, told = copied(exits, np.int32), kept_for_a_page(geometry, ties)
+    return Walk(board, squares, exits_had, walker.steps_back, steps, told)
+
+
+def backtrack(
+    board: BoardLike,
+    start: SquareLike,
+    *,
+    order: OrderLike | None = None,
+    trace: "bool | Integer" = False,
+    timeout: float | None = 60.0,
+) -> Walk:
+    """A complete walk, by trying the moves in `order`, and stepping back from each dead end.
+
+    It raises `NoTourError` or `TimeoutError`, and takes `trace`, as `warnsdorff` does.
+
+    >>> backtrack((3, 4), "a3").backtracks
+    0
+    """
+    with time_limit(timeout):
+        return _walk(as_board(board), start, "plain", order, 0, True, trace)
+
+
 def warnsdorff(
     board: BoardLike,
     start: SquareLike,
@@ -88,34 +151,24 @@ def warnsdorff(
     order: OrderLike | None = None,
     seed: "Integer | None" = None,
     backtrack: bool = False,
+    trace: "bool | Integer" = False,
     timeout: float | None = 60.0,
 ) -> Walk:
     """Step to the unvisited neighbour with the fewest exits, until there is none.
 
     `ties` chooses among equals: "first", "pohl", "roth", "random", or an array whose least value
     wins. `order`, the piece's moves, chooses among those that still tie. With `backtrack=True` it
-    returns a complete walk, or raises `NoTourError` or `TimeoutError`.
+    returns a complete walk, or raises `NoTourError` or `TimeoutError`. With `trace=True`, the walk
+    keeps every step forward and back; with a number, only the first so many.
 
     >>> len(warnsdorff(8, "a1")), len(warnsdorff(7, "a2"))
     (64, 30)
     """
-    board, geometry = as_board(board), geometry_of(board)
-    first = geometry.free_square(start, "start")
+    board = as_board(board)
     check_flag(backtrack, "backtrack")
     with time_limit(timeout):
-        orders = as_orders(geometry, None if order is None else [listed(order)], "order")
-        rule = _Rule(geometry, ties, orders)
-        if backtrack:
-            solve.check_possible(as_question(geometry, first))
-        walker, place = rule.walker(), rule.origin + first[0] * rule.stride + first[1]
-        places, exits = walker.walk(place, as_seed(seed), backtrack)
-    if not len(places):
-        name = describe(geometry.shape, first)
-        raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
-    squares = np.empty((len(places), 2), np.int32)
-    for part in parts(places.shape):
-        squares[part].T[:] = np.divmod(places[part] - rule.origin, rule.stride)
-    return Walk(board, squares, copied(exits, np.int32), walker.steps_back)
+        chosen = name_or_grid(geometry_of(board), ties, "ties", TIES)
+        return _walk(board, start, chosen, order, seed, backtrack, trace)
 
 
 def warnsdorff_lengths(
@@ -135,7 +188,8 @@ def warnsdorff_lengths(
     [49, 30]
     """
     geometry, threads, word = geometry_of(board), thread_count(workers), as_seed(seed)
-    rule = _Rule(geometry, ties, as_orders(geometry, orders, "each of orders"))
+    chosen = name_or_grid(geometry, ties, "ties", TIES)
+    rule = _Rule(geometry, chosen, as_orders(geometry, orders, "each of orders"))
     rows, cols = as_starts(geometry, starts).T
     places = rule.origin + rows * rule.stride + cols
     check_storage(len(rule.orders) * len(places), "this table of lengths", "ask for fewer walks")

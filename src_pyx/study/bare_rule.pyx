@@ -1,5 +1,7 @@
 """Warnsdorff's rule (1823) with nothing added: step to the neighbour with the fewest exits.
 
+Plain backtracking is the same walk, with moves that are ranked by their order alone.
+
 Layout: a padded array holds each square's exits in a byte, plus TAKEN where it is visited or
 blocked. A move's *rank* is its square's exits, then its tie-break, then its place in the order.
 Any other board has no margin, but a table of where each move leads, and one blocked square for
@@ -13,7 +15,9 @@ Cost: constant time a step.
 
 cimport cython
 from common.bits cimport scramble
+from common.stacks cimport Stack, reserve
 from common.stopping cimport Meter, copy_bytes, new_meter, spend
+from cpython.ref cimport PyObject
 from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 import numpy as np
@@ -27,8 +31,9 @@ cdef enum Ties:
     POHL
     RANDOM
     VALUES
+    PLAIN  # for which not even the exits count
 
-TIES = {"first": FIRST, "pohl": POHL, "random": RANDOM, "values": VALUES}
+TIES = {"plain": PLAIN, "first": FIRST, "pohl": POHL, "random": RANDOM, "values": VALUES}
 
 
 cdef struct Rank:
@@ -45,6 +50,14 @@ cdef inline bint is_before(Rank one, Rank other) noexcept nogil:
 
 cdef inline uint64_t draw(uint64_t seed, uint64_t number) noexcept nogil:
     return scramble(seed + (number + 1) * 0x9E3779B97F4A7C15ULL)
+
+
+cdef inline int note(Stack* trace, int64_t most, int64_t step, PyObject* arrays) except -1 nogil:
+    if trace.size < most:
+        reserve(trace, 1, sizeof(int64_t), arrays)
+        (<int64_t*>trace.items)[trace.size] = step
+        trace.size += 1
+    return 0
 
 
 @cython.final
@@ -82,8 +95,16 @@ cdef class Walker:
                 else:
                     self.untouched[square] += TAKEN
 
-    def walk(self, int64_t start, uint64_t seed, bint backtrack):
-        """The squares, and the exits that each had. If backtracking finds no tour, it has none."""
+    def walk(self, int64_t start, uint64_t seed, bint backtrack, int64_t traced, bint stops):
+        """The squares, and the exits that each had; or none, if backtracking finds no tour.
+
+        It also returns its first `traced` steps, each a square, or for a step back its complement.
+        If it `stops`, it does so once it has traced that many.
+        """
+        cdef list arrays = []
+        cdef PyObject* held = <PyObject*>arrays
+        cdef Stack trace = Stack(NULL, 0, 0, 0)
+        reserve(&trace, 1, sizeof(int64_t), held)
         squares, had = np.empty(self.size, np.int64), np.empty(self.size, np.uint8)
         cdef int64_t[::1] square = squares
         cdef uint8_t[::1] exits = had
@@ -94,22 +115,28 @@ cdef class Walker:
             self.begin(draw(seed, 0))
             square[0], exits[0] = start, self.exits[start]
             self.visit(start, 1)
-            while 0 < length < self.size:
+            note(&trace, traced, start, held)
+            while 0 < length < self.size and not (stops and trace.size == traced):
                 spend(&self.meter, self.moves)
-                move = self.best_move(square[length - 1], length, tried,
-                                      backtrack and length < self.size - 1)
+                if self.ties == PLAIN:
+                    move = self.next_move(square[length - 1], tried)
+                else:
+                    move = self.best_move(square[length - 1], length, tried,
+                                          backtrack and length < self.size - 1)
                 if move >= 0:
                     made[length - 1], square[length] = move, self.to(square[length - 1], move)
                     exits[length] = self.exits[square[length]]
                     self.visit(square[length], 1)
+                    note(&trace, traced, square[length], held)
                     length, tried = length + 1, -1
                 elif backtrack:
                     length, self.steps_back = length - 1, self.steps_back + 1
                     self.visit(square[length], -1)
+                    note(&trace, traced, ~square[length], held)
                     tried = made[max(length - 1, 0)]
                 else:
                     break
-        return squares[:length], had[:length]
+        return squares[:length], had[:length], np.frombuffer(arrays[0], np.int64, trace.size)
 
     def lengths(self, const int64_t[:, :, ::1] orders, const int64_t[::1] starts, uint64_t seed,
                 int64_t first, int64_t[::1] found):
@@ -171,6 +198,13 @@ cdef class Walker:
                 exits = self.exits_after(self.to(head, k), onward)
                 rank.tie += exits if exits < TAKEN else 0
         return rank
+
+    cdef inline int next_move(self, int64_t head, int tried) noexcept nogil:
+        cdef int k
+        for k in range(tried + 1, self.moves):
+            if self.exits_after(head, k) < TAKEN:
+                return k
+        return -1
 
     cdef int best_move(self, int64_t head, int64_t length, int tried,
                        bint needs_exit) noexcept nogil:

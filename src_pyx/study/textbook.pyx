@@ -45,6 +45,26 @@ cdef inline double estimate(Heuristic heuristic, int64_t x, int64_t y, int64_t a
     return reach_bound(x, y, a, b) if heuristic == REACH else 0
 
 
+def estimates(layout, span, goal, Heuristic heuristic):
+    """For each square, what `search` takes it to be."""
+    cdef Leaps leaps
+    read_leaps(&leaps, layout)
+    found = np.empty(layout[0])
+    cdef double[:, ::1] cells = found
+    cdef int64_t a = span[0], b = span[1], goal_row = goal[0], goal_col = goal[1], row, col
+    cdef double longest = span[2]
+    cdef Meter meter = new_meter()
+    with nogil:
+        for row in range(leaps.rows):
+            for col in range(leaps.cols):
+                spend(&meter, 4)
+                cells[row, col] = estimate(
+                    heuristic, shorter_way(row, goal_row, leaps.row_turn),
+                    shorter_way(col, goal_col, leaps.col_turn), a, b, longest
+                )
+    return found
+
+
 def search(layout, const uint8_t[:, ::1] blocked, bint lame, span, start, goal,
            Heuristic heuristic, const double[:, ::1] given, double weight):
     """The indices of the squares expanded; and of the path's, from the goal back, if there is one.

@@ -19,8 +19,8 @@ class Walker:
     @property
     def steps_back(self) -> int: ...
     def walk(
-        self, start: int, seed: int, backtrack: bool
-    ) -> tuple[NDArray[np.int64], NDArray[np.uint8]]: ...
+        self, start: int, seed: int, backtrack: bool, traced: int, stops: bool
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint8], NDArray[np.int64]]: ...
     def lengths(
         self,
         orders: NDArray[np.int64],

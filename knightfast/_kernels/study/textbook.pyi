@@ -6,6 +6,9 @@ from ..._core.squares import Square
 
 HEURISTICS: dict[str, int]
 
+def estimates(
+    layout: Layout, span: tuple[int, int, int], goal: Square, heuristic: int
+) -> NDArray[np.float64]: ...
 def search(
     layout: Layout,
     blocked: NDArray[np.uint8] | None,
