@@ -11,10 +11,20 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from .figures import duration, rounded
+from .suite import COMPARISONS
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 FLOORS = Path(__file__).with_name("floors.json")
 FLOOR = 0.5  # of the ratio measured: under the noise, and above a kernel three times as slow
+HEADLINES = {
+    "Warnsdorff's rule, 300×300": "Warnsdorff's rule, 300×300",
+    "A*, 400×400, half blocked": "A*, 400×400",
+    "20% blocked": "A path among holes, 1000×1000",
+    "`cheapest_path`, costs 1–9": "A cheapest path, 1000×1000",
+    "Closed, 50×50, 5% holes": "A closed tour among holes, 50×50",
+    "A puzzle, 6×6 to 30×30 (the mean of 15)": "Solving puzzles, up to 30×30",
+    "Closed tours of 5×12": "Counting the closed tours of 5×12",
+}
 
 
 class Pair(NamedTuple):
@@ -86,13 +96,19 @@ def machine(results):
 
 
 def draw_peers(every, path):
-    shown = [x for x in every if x.table in ("paths", "costs") and x.rival != "a sort"]
-    figure = Figure(figsize=(7.5, 1 + 0.22 * len(shown)), layout="constrained")
+    """The README's chart. Among other libraries, it shows only the fastest."""
+    shown, labels = [], []
+    for work, label in HEADLINES.items():
+        rivals = [x for x in every if x.work == work and x.rival != "a sort"]
+        rivals.sort(key=lambda pair: pair.theirs)
+        for pair in (x for x in rivals if x is rivals[0] or x.table == "loops"):
+            shown.append(pair)
+            labels.append(f"{label}, against {pair.rival.replace('reference', 'plain Python')}")
+    figure = Figure(figsize=(7.5, 0.7 + 0.26 * len(shown)), layout="constrained")
     ax, ratios = figure.add_subplot(), [x.theirs / x.ours for x in shown]
-    labels = [f"{x.work}: {x.rival}".replace("`", "") for x in shown]
     bars = ax.barh(labels, [ratio - 1 for ratio in ratios], left=1, color="#1e3a8a")
     ax.bar_label(bars, [rounded(ratio) + "×" for ratio in ratios], padding=3, size=8)
-    ax.set(xscale="log", xlabel="times as fast as the peer", xlim=(1, 3 * max(ratios, default=1)))
+    ax.set(xscale="log", xlabel="times as fast", xlim=(1, 5 * max(ratios, default=1)))
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=8)
     ax.invert_yaxis()
@@ -101,7 +117,12 @@ def draw_peers(every, path):
 
 
 def set_floors(every):
-    floors = json.loads(FLOORS.read_text("utf-8"))
+    """Of the rivals that are no longer there, none is kept."""
+    floors = {
+        work: {name: x for name, x in old.items() if name in COMPARISONS[work].rivals}
+        for work, old in json.loads(FLOORS.read_text("utf-8")).items()
+        if work in COMPARISONS
+    }
     for pair in every:
         floor = float(f"{FLOOR * pair.theirs / pair.ours:.2g}")
         floors.setdefault(pair.work, {})[pair.rival] = floor

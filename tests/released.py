@@ -42,7 +42,11 @@ def described(thing):
 
 
 def fully_described(thing):
-    """Likewise, with what the second release (3540d52) added."""
+    """Likewise, with what the second release (3540d52) and the third (d9bbd93) added."""
+    if isinstance(thing, kf.study.Walk):
+        return [*described(thing.board), thing.backtracks, digest([thing.squares, thing.exits])]
+    if isinstance(thing, kf.study.Search):
+        return [*described(thing.board), thing.moves, digest([thing.explored])]
     if isinstance(thing, kf.Terrain):
         return [*described(thing.board), repr(thing.costs.tolist())]
     if isinstance(thing, kf.LongestTour):
@@ -79,6 +83,13 @@ def results():
         "checked tour": kf.Tour.from_grid([[1, 4, 7], [6, -1, 2], [3, 8, 5]]),
         "longest tour": kf.longest_tour(7, closed=True),
         "huge longest tour": kf.longest_tour(10**6),
+        "torus tour": kf.tour(kf.Board(7, wrap="both"), closed=True),
+        "huge torus tour": kf.tour(kf.Board(10**6 + 1, wrap="both"), closed=True),
+        "king's tour": kf.tour(kf.Board(5, blocked=["c3"], piece="king"), seed=1),
+        "path of two leaps": kf.shortest_path(kf.Board(9, piece=[(0, 3), (2, 2)]), "a1", "i9"),
+        "walk": kf.study.warnsdorff(8, "b2", backtrack=True),
+        "search": kf.study.astar(holes, "a1", "h9"),
+        "search with no path": kf.study.astar(3, "a1", "b2"),
         "lazy grid": huge.lazy_grid,
         "stored lazy grid": kf.tour(holes).lazy_grid,
     } | {error.__name__: error("the reason") for error in errors}

@@ -53,15 +53,42 @@ def test_python_examples(block):
     assert tried and not failed
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
+def in_a_shell(line):
+    if sys.platform == "win32":
+        pytest.skip("the examples are for a POSIX shell")
+    command = f'knightfast() {{ {shlex.quote(sys.executable)} -m knightfast "$@"; }}; '
+    return subprocess.run(command + line, shell=True, capture_output=True, encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_each_help_ends_with_an_example_that_runs():
+    commands = re.findall(r"(?m)^    (\w+) ", in_a_shell("knightfast --help").stdout)
+    assert len(commands) == 10
+    for command in "", *commands:
+        *_, heading, example = in_a_shell(f"knightfast {command} --help").stdout.splitlines()
+        assert heading == "example:" and f"knightfast {command}" in example
+        assert in_a_shell(example).returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text("utf-8"))
+    for name, anchor in links:
+        target = (page.parent / name).resolve() if name else page
+        if target.parent == ROOT and not (ROOT / "setup.py").exists():
+            continue  # the manual has been copied out of the project
+        assert target.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings]
+
+
 @pytest.mark.parametrize("block", blocks("console"))
 def test_shell_examples(block):
-    command = f'knightfast() {{ {shlex.quote(sys.executable)} -m knightfast "$@"; }}; '
     for example in block.split("$ ")[1:]:
         line, _, expected = example.partition("\n")
         if ".png" in line or ".pdf" in line:
             pytest.importorskip("matplotlib")
-        done = subprocess.run(command + line, shell=True, capture_output=True, encoding="utf-8")
+        done = in_a_shell(line)
         assert done.stdout + done.stderr == expected
 
 

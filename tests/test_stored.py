@@ -17,6 +17,7 @@ from .strategies import sweep
 
 DATA = Path(__file__).parent / "data"
 FIRST = json.loads((DATA / "571fc22.json").read_text("utf-8"))
+LATER = "3540d52", "d9bbd93"
 QUICK = {"random 0", "6x6", "7x7"}
 
 
@@ -37,7 +38,7 @@ def loaded(release, protocol):
 @pytest.mark.parametrize("protocol", [2, 5])
 @pytest.mark.parametrize(
     ("release", "describe"),
-    [("571fc22", released.described), ("3540d52", released.fully_described)],
+    [("571fc22", released.described), *[(x, released.fully_described) for x in LATER]],
 )
 def test_released_pickles_load_as_the_same_things(release, describe, protocol):
     expected = json.loads((DATA / f"{release}.json").read_text("utf-8"))["pickles"]
@@ -46,10 +47,16 @@ def test_released_pickles_load_as_the_same_things(release, describe, protocol):
         assert {name: describe(thing) for name, thing in copy.items()} == expected
 
 
-@pytest.mark.parametrize("path", sorted((DATA / "3540d52").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [path for release in LATER for path in sorted((DATA / release).iterdir())],
+    ids=lambda path: f"{path.parent.name}-{path.name}",
+)
 def test_released_files_open_and_are_written_alike(path, tmp_path):
     (thing,) = [
-        x for name, x in loaded("3540d52", 2).items() if released.file_stem(name) == path.stem
+        x
+        for name, x in loaded(path.parent.name, 2).items()
+        if released.file_stem(name) == path.stem
     ]
     if isinstance(thing, kf.Tour):
         assert kf.read_tour(path) == thing

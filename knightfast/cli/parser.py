@@ -21,6 +21,18 @@ _BOARD = "8, 5x8, or a text file of '.' (free) and '#' (blocked)"
 _EDGELESS = "inf has no edges"
 _SQUARE = "e2, or row and column as 6,4"
 _PIECE = "knight (the default), camel, zebra, giraffe, horse, king, a leap as 2,3, or 0,3+2,2"
+_EXAMPLES = {
+    "moves": "echo 'e2 e4' | knightfast moves",
+    "path": "knightfast path 8 a1 h8",
+    "map": "knightfast map 8 a1",
+    "tour": "knightfast tour 8 --closed --start a1",
+    "walk": "knightfast walk 8 --start b2 --backtrack -o walk.html",
+    "count": "knightfast count 6 --closed",
+    "puzzle": "knightfast puzzle 8 --level hard -o puzzle.svg",
+    "solve": "knightfast puzzle 6 | knightfast solve -",
+    "verify": "knightfast tour 8 | knightfast verify - --board 8",
+    "bench": "knightfast bench",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -165,9 +177,11 @@ def _add_bench_options(race: _Parser) -> None:
 def _build() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="knightfast",
-        description="Shortest knight paths and knight's tours.",
-        epilog="Exit status: 0 done; 1 proved that there is none, or the tour checked is wrong; "
-        "2 bad input; 3 out of time; 70 internal error; 130 interrupted.",
+        description="Knight's tours, shortest knight paths and puzzles.",
+        epilog="Exit status: 0 done; 1 proved that there is none, or a checked tour is wrong;\n"
+        "2 bad input; 3 out of time; 70 internal error; 130 interrupted.\n\n"
+        "example:\n  knightfast tour 8",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"knightfast {__version__}")
@@ -175,7 +189,14 @@ def _build() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[argparse.Namespace], object], name: str, about: str) -> _Parser:
-        added = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
+        added = subparsers.add_parser(
+            name,
+            help=about,
+            description=about,
+            epilog=f"example:\n  {_EXAMPLES[name]}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
         added.set_defaults(run=run)
         return added
 

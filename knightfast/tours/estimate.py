@@ -1,6 +1,9 @@
 """Estimates of the number of tours, for refusing a count that would take over an hour.
 
-They err on the low side, so that a count that can finish is not refused.
+The hour is a number of operations, so every machine refuses the same counts. If a tour has k
+separate runs that can each be walked backwards, there are 2**k tours, which settles a large board
+at once. Otherwise random probes estimate them. Both err on the low side, so that a count that can
+finish is not refused.
 """
 
 import random

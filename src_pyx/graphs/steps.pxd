@@ -1,7 +1,7 @@
 # A step of a sweep decides one move. It is packed into a word, which says all that it does.
 #
 # A square holds a *slot* from its first move's step to its last one's. Those squares are the
-# frontier. See docs/counting.md.
+# frontier. See tours/engines/sweep.py.
 
 from libc.stdint cimport uint32_t, uint64_t
 

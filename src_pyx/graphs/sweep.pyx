@@ -1,4 +1,4 @@
-"""Counting Hamiltonian cycles by a sweep over the moves. docs/counting.md explains it.
+"""Counting Hamiltonian cycles by a sweep over the moves. tours/engines/sweep.py explains it.
 
 `plan` runs the patterns alone, forward and then backward, and leaves a *script*: a byte for each
 pattern of each step, which says whether skipping or taking the next move can still lead to a tour.

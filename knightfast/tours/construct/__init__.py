@@ -1,7 +1,24 @@
 """Constructed tours of empty rectangles: where the root block goes, and how long the runs are.
 
-The same arguments must give the same tour in every release: pickles and `method="construct"`
-rely on it, and tests/test_stored.py holds it.
+The board is cut into blocks every 6 squares, which is the *period*. The *root* block holds the
+start, and takes up what is left over, so it is 8 to 13 squares each way, and is the only one that
+can be odd. A side of under 14 squares is not cut. The other blocks form a comb, and each arrow
+splices one more into the root's tour (blocks.py), in the order of a plan (plan.py).
+
+    tooth <- spine -> tooth -> tooth
+               ^
+    tooth <- ROOT  -> tooth -> tooth
+               v
+    tooth <- spine -> tooth -> tooth
+
+A narrow board is one line of blocks. At a width of 4, the squares fall into two halves, between
+which a tour can move only once, so each half of a block has its own detour. At a width of 3, the
+period is 8, since a 3x6 block has no tour and the port of a 3x4 block points the wrong way. The
+boards 3x4, 3x7 and 3x8 have starts with no tour, and so are searched.
+
+The same arguments must give the same tour in every release: pickles and `method="construct"` rely
+on it. So the seeded search of the blocks must keep its results too, and tests/test_stored.py holds
+both. A better construction needs a new name.
 """
 
 from contextlib import suppress

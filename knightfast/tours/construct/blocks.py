@@ -1,4 +1,17 @@
-"""The small blocks of a construction, and the knight's paths through them, found by search."""
+"""The small blocks of a construction, and the knight's paths through them, found by search.
+
+     . . a | . . .     A tour of the left block makes the move from a to b, which is a *port*. The
+     . . . | . c .     knight can instead go from a to c, through the whole right block to d, and
+     . b . | . . .     back to b. That path is a *detour*. A corner such as a has only two moves,
+     . . . | d . .     so the port is there in every tour that does not end in that corner.
+
+Each detour has a port of its own one period further on, so every later block can use the same one.
+A detour never changes the ends of the tour, so the whole is closed if the root's tour is.
+
+To reach a given end, the knight must cross some blocks from one given square to another. If both
+sides of a block are at least 6, it can do so whenever the colours allow. On a narrower board it may
+not, so that is searched.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache

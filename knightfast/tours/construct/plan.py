@@ -1,14 +1,16 @@
 """The plan of a constructed tour: which blocks it visits in what order, whatever their number.
 
 One root block holds the start. A spine of blocks runs up and down from it, and teeth run left
-and right from the root and from each block of the spine. docs/construction.md has a picture.
+and right from the root and from each block of the spine.
 
 A run of blocks hangs from a port of the block before it. The knight goes out along the run,
 making the first part of a detour in each block, and comes home making the second parts. To
 reach a given end, it instead crosses the blocks between the root and the end's block.
 
 The plan leaves the length of each run open, as a `Slot`. A repeated item moves a cursor by its
-step each time, and all squares are counted from the cursor.
+step each time, and all squares are counted from the cursor. So one small plan serves boards of
+many sizes, and a square's number is a sum of multiples of the repeats so far; division undoes it.
+Numbers rise by a fixed amount every period, so the grid is written from its first two each way.
 """
 
 from enum import IntEnum

@@ -1,7 +1,8 @@
 """Deciding a narrow board, by the counter's sweep with each state kept once and not counted.
 
 Along a strip, the same set of states meets the same step again and again. So each such meeting is
-worked out once, and the rest of the sweep only looks them up.
+worked out once, and the rest of the sweep only looks them up. Notes of where each state came
+from lead back along a tour. It gives up if the frontier is too wide, or the sets too large.
 """
 
 import numpy as np

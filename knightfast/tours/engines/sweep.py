@@ -1,6 +1,24 @@
 """Counting by a frontier sweep: choosing its order, keeping to the memory, and sharing the work.
 
-docs/counting.md explains the method.
+The sweep decides the moves one at a time. The squares that have some of theirs decided and some not
+are the *frontier*. The moves so far form some paths, of which the rest of the board needs to know
+only two things, so partial tours that agree in both share one *counter*.
+
+    frontier   a  b  c  d  e  f
+    pattern    1  2  1  0  1  1        the moves that each has so far; a 1 is the end of a path
+    pairing    a with e, c with f      which ends belong to the same path
+
+A *step* skips a move or makes it, and so starts, lengthens or joins paths. Only the last move may
+close a loop, and a square must have two moves by the time it leaves the frontier. The one counter
+that is left at the end is the number of cycles. A counter is one or more 32-bit *limbs*.
+
+If a mirror or a half-turn keeps a flat board, and no end or move is given, half of it is swept, and
+each pattern is matched with the one that completes it. Threads share a step, by ranges of patterns.
+
+A step reads one array of counters and writes another, and those take nearly all the memory. The
+need is compared with `max_memory` by a rough estimate, again after a trial run without counters,
+and whenever they get longer. It is impossible with over 32 squares on the frontier, over 10 paths
+at once, or over 5 million squares. No order of the moves can change a count.
 """
 
 from collections.abc import Callable
