@@ -127,6 +127,8 @@ def read_marked_board(path: PathLike, mover: Leaps) -> tuple[Board, Diagram]:
     with blaming(path):
         if is_picture(path):
             drawn = Diagram(_light_pixels(path))
+            if drawn.blocked.all():
+                raise ValueError("it has no free square, since no pixel is nearer black than white")
         else:
             drawn = Diagram(_mapped(path)) if _is_npy(path) else parse_diagram(_text(path))
         board = Board.from_mask(drawn.blocked, piece=mover.piece.label, wrap=mover.wrap)

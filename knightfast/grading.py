@@ -98,6 +98,10 @@ class Judge:
                 summary, mover = self._judged(path)
         except InvalidTourError as error:
             return Verdict("wrong", None, error.step, str(error).removeprefix(prefix))
+        except IsADirectoryError:
+            return Verdict(
+                "unreadable", None, None, "it is a directory; name its files, as by DIR/*"
+            )
         except OSError as error:
             return Verdict("unreadable", None, None, error.strerror or str(error))
         except (ValueError, MemoryError) as error:
@@ -144,7 +148,8 @@ class Judge:
         if claim.a1_on_top and self.has_named_end:
             raise ValueError(
                 "its labels put a1 at the top, but in a square's name row 1 is at the bottom; "
-                "give the start or the end as row,col, or take the labels out"
+                "give the start or the end as row,col, which is 0,0 for the top left, or take the "
+                "labels out"
             )
         from_one = files.first_number(path) == 1
         numbers = from_files.with_holes(Numbers(claim.numbers), self.mover, self.board, from_one)

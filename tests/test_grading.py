@@ -185,3 +185,15 @@ def test_holes_left_blank(tmp_path):
 def test_two_grids_get_no_grade(tmp_path, between, board):
     path = saved(tmp_path, f"{TOUR}\n{between}{kf.tour(6)}\n")
     assert kf.verify(path, board=board).verdict == "unreadable"
+
+
+def test_a_step_off_any_edge_is_wrong(tmp_path):
+    path = tmp_path / "t.txt"
+    for last, verdict, step in (
+        ("(-1, 3)", "wrong", 3),
+        ("(1, 5)", "wrong", 3),
+        ("(-1, -1)", "unreadable", None),
+    ):
+        path.write_text(f"[(0, 0), (1, 2), (0, 4), {last}]", "utf-8")
+        found = kf.verify(path, board=5)
+        assert (found.verdict, found.step) == (verdict, step)

@@ -42,7 +42,7 @@ def test_a_walk_says_why():
         ("pohl", "fewest exits in all"),
         ("random", "by lot"),
         (np.arange(64).reshape(8, 8), "least of the values"),
-        (np.zeros((8, 8)), "leaves it level"),
+        (np.zeros((8, 8)), "cannot separate"),
     ],
 )
 def test_a_walk_says_what_broke_a_tie(ties, words):
@@ -64,12 +64,21 @@ def test_a_search_says_why():
     assert said == [
         "Expand a1, the only open square (0 moves + an estimate of 2 = 2); that opens 2 squares.",
         "Expand b3, the open square with the least total (1 move + an estimate of 1 = 2); it wins "
-        "the tie with 1 other by having the first row and column of those with the most moves; "
-        "that opens 5 squares.",
+        "the tie with 1 other because it is the topmost, then leftmost, of those with the most "
+        "moves; that opens 5 squares.",
         "Take d4, the open square with the least total (2 moves + an estimate of 0 = 2); it wins "
-        "the tie with 1 other by having the most moves; it is the goal, so the path has 2 moves.",
+        "the tie with 1 other because it has the most moves; it is the goal, so the path has "
+        "2 moves.",
     ]
     assert sentences(study.astar(3, "a1", "b2"))[-1].endswith("so there is no path.")
+
+
+def test_a_heading_names_the_settings():
+    torus = kf.Board(6, wrap="both")
+    assert "Roth&#x27;s tie-break" in study.warnsdorff(torus, "a1", ties="roth").html()
+    assert (
+        "estimate times 2, with opposite edges" in study.astar(torus, "a1", "c4", weight=2).html()
+    )
 
 
 def test_squares_that_are_opened_again():
@@ -174,6 +183,6 @@ def test_the_controls_on_a_projector_and_a_phone(opened, size):
 @pytest.mark.slow
 def test_a_long_run_shows_its_beginning_and_its_result(opened):
     page = opened(study.backtrack(8, (0, 0), order=known.TUTORIAL_ORDER, trace=200_000))
-    assert "first 100,000 of 16,501,402 steps" in page.inner_text("#note")
+    assert "first 100,000 steps" in page.inner_text("#note")
     page.fill("input", "100000")
     assert page.locator("#board .done").count() == 64

@@ -18,7 +18,7 @@ from .._core.squares import counted
 from ..board import Board, geometry_of
 from ..drawing import record_of
 from ..drawing.look import Look
-from ..errors import BoardTooLargeError
+from ..errors import BoardTooLargeError, NoTourError
 from ..formats import writing
 from ..formats.diagrams import Diagram
 from ..formats.grids import names, spelt
@@ -127,7 +127,10 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
     if arguments.method != "auto":
         options["method"] = arguments.method
     if not arguments.longest:
-        output(arguments, lambda: record_of(tours.tour(board, **options)))
+        try:
+            output(arguments, lambda: record_of(tours.tour(board, **options)))
+        except NoTourError as error:
+            raise NoTourError(str(error).replace("longest_tour", "--longest")) from None
         return
     if others := options.keys() - {"start", "closed", "seed", "timeout"}:
         raise ValueError(f"--longest does not take --{min(others)}")

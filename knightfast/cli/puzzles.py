@@ -105,11 +105,11 @@ def solve(arguments: Namespace) -> None:
             try:
                 solution = answers.solution()
             except NoTourError as error:
-                if moves.piece is None and title.piece is None:
-                    error.args = (
-                        f"{error}; for another piece, such as Hidato's king, add --piece",
-                    )
-                raise
+                is_assumed = moves.piece is None and title.piece is None
+                hint = (
+                    "; for another piece, such as Hidato's king, add --piece" if is_assumed else ""
+                )
+                raise NoTourError(f"this puzzle has no solution, since {error}{hint}") from None
             note(_verdict(answers))
         return record_of(solution)
 

@@ -59,9 +59,11 @@ def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
     head = table[: 1 << 16]
     numbers = head[head > 0]
     repeats = repeats_in(numbers)
+    if shape not in (None, table.shape):
+        return True
     if not (head >= 0).all():  # holes; or else slips in a list
         return 2 * repeats > len(numbers)
-    return repeats > 0 or not len(numbers) or shape not in (None, table.shape)
+    return repeats > 0 or not len(numbers)
 
 
 def _named(row: Row, listed: Listed, order: list[int]) -> NDArray[np.int64]:
@@ -196,7 +198,9 @@ def pairs_in(frame: Frame, table: Table, shape: Shape | None) -> Listed | None:
     is_board_sized = not is_bare or shape in [(n, 2) for n in range(len(sample), len(squares) + 1)]
     if not (is_named or is_list(sample, None if is_board_sized else shape)):
         return None
-    found.refuse(squares < 0, "is not a row or a column")
+    # On a known board, one negative number is a step off it. Two may only mark the list's end.
+    is_astray = found.are("n") & (squares >= 0).any(axis=1, keepdims=True) & (shape is not None)
+    found.refuse((squares < 0) & ~is_astray, "is not a row or a column")
     labels = (row.part(0, row.label) for row in frame.body)
     check_counters(next(same) for _, same in groupby(labels, lambda label: label.cells))
     order, first = [1, 0] if names[0] == "col" else [0, 1], frame.body[0]

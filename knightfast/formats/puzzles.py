@@ -67,7 +67,12 @@ def _is_complete(grid: Table) -> bool:
 
 
 def _grid(text: str, title: Title, title_line: int) -> Table:
-    frame = find_body([row for row in rows_of(text) if row.number != title_line])
+    try:
+        frame = find_body([row for row in rows_of(text) if row.number != title_line])
+    except ValueError as error:
+        if "rows equal" in str(error):
+            error.args = (f"{error}; outside a puzzle's shape, write '#' for each cell",)
+        raise
     table = stacked(frame.body)
     shape = title.shape
     if shape is None and table.are("e").any() and _is_complete(table):

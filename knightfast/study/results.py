@@ -139,7 +139,9 @@ class Search(_Result):
         if self._aim is not None:
             goal, heuristic, weight = self._aim
             estimates = estimates_of(geometry_of(self.board), goal, heuristic)
-            aim = search_story.Aim(goal, estimates, weight)
+            aim = search_story.Aim(
+                goal, estimates, weight, heuristic if isinstance(heuristic, str) else "given"
+            )
         return search_story.story_of(self.board, self.explored, self.squares, aim)
 
     def _record(self) -> Record:

@@ -18,12 +18,19 @@ _KEY: list[tuple[Look, str]] = [
     (("goal", "goal", ""), "the goal"),
     (("done", "3", ""), "on the path"),
 ]
+_ESTIMATES = {
+    "zero": "no estimate",
+    "euclidean": "the straight-line estimate",
+    "auto": "the estimate for an empty board",
+    "given": "given estimates",
+}
 
 
 class Aim(NamedTuple):
     goal: Square
     estimates: NDArray[np.float64]
     weight: float
+    heuristic: str  # its name, or "given"
 
 
 def _figure(number: float) -> str:
@@ -34,7 +41,9 @@ class _Teller:
     def __init__(self, board: Board, start: Square, aim: Aim | None) -> None:
         """The aim is not known of a search that was pickled without it."""
         self.board, self.aim, geometry = board, aim, geometry_of(board)
-        to_goal = f" to {board.name(aim.goal)}" if aim else ""
+        to_goal = f" to {board.name(aim.goal)}, by {_ESTIMATES[aim.heuristic]}" if aim else ""
+        if aim and aim.weight not in (0, 1):
+            to_goal += f" times {_figure(aim.weight)}"
         title = f"A* for the {geometry.piece.noun}, from {board.name(start)}{to_goal}"
         self.story = Story(geometry, title, _KEY)
         self.moves, self.links = {start: 0}, {start: self.story.link(start, -1)}
@@ -69,9 +78,10 @@ class _Teller:
         estimate = _figure(self.aim.estimates.item(square))
         reason += f" ({some(moves, 'move')} + {weight}an estimate of {estimate} = {_figure(total)})"
         if ties := self.totals[total] - 1:
-            most = "the most moves" if self.ranks[total, moves] == 1 else "the first row and column"
-            among = "" if self.ranks[total, moves] == 1 else " of those with the most moves"
-            reason += f"; it wins the tie with {some(ties, 'other')} by having {most}{among}"
+            cause = "it has the most moves"
+            if self.ranks[total, moves] > 1:
+                cause = "it is the topmost, then leftmost, of those with the most moves"
+            reason += f"; it wins the tie with {some(ties, 'other')} because {cause}"
         return reason
 
     def _open_round(self, square: Square) -> list[Square]:

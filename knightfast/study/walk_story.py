@@ -24,12 +24,17 @@ _KEY: list[tuple[Look, str]] = [
     (_BACK, "a step taken back"),
     (_TRIED, "tried already"),
 ]
-_BY_ORDER = "it comes first in the order of moves"
+_TIES = {
+    "pohl": " with Pohl's tie-break",
+    "roth": " with Roth's tie-break",
+    "values": " with given values for ties",
+    "random": " with random ties",
+}
+_BY_ORDER = "comes first in the order of moves"
 _BY_TIES = {
     "pohl": "its unvisited neighbours have the fewest exits in all",
     "roth": "it is the farthest from the centre",
     "values": "it has the least of the values given",
-    "random": "it was drawn by lot",
 }
 
 
@@ -39,6 +44,7 @@ class _Teller:
         self.geometry, self.ties, self.is_whole = geometry_of(board), ties, is_whole
         self.rule = ties if ties is None or isinstance(ties, str) else "values"
         rule = "Plain backtracking" if self.rule == "plain" else "Warnsdorff's rule"
+        rule += _TIES.get(self.rule or "", "")
         rows, cols = board.blocked.shape
         title = f"{rule}, for the {self.geometry.piece.noun} on {rows} × {cols}"
         self.story = Story(self.geometry, title, _KEY)
@@ -64,15 +70,15 @@ class _Teller:
 
     def _tie(self, chosen: Square, rivals: list[Square]) -> str:
         named = " and ".join(", ".join(map(self.name.__getitem__, rivals)).rsplit(", ", 1))
-        reason = _BY_TIES.get(self.rule or "", _BY_ORDER)
         if self.rule is None:
             return f"it ties with {named}"
-        if self.rule in ("pohl", "roth", "values"):
-            equals = [x for x in rivals if self._tie_value(x) == self._tie_value(chosen)]
-            if equals:
-                reason = (
-                    f"the tie-break leaves it level with {self.name[equals[0]]}, and {_BY_ORDER}"
-                )
+        reason = "it was drawn by lot" if self.rule == "random" else f"it {_BY_ORDER}"
+        if self.rule in _BY_TIES:
+            own, next_best = self._tie_value(chosen), min(map(self._tie_value, rivals))
+            figures = f" ({own}, against {next_best})" if self.rule == "pohl" else ""
+            reason = _BY_TIES[self.rule] + figures
+            if own == next_best:
+                reason = f"it {_BY_ORDER}, among those that the tie-break cannot separate"
         return f"it wins the tie with {named} because {reason}"
 
     def _why(self, chosen: Square, choices: dict[Square, int], is_again: bool) -> str:
@@ -142,8 +148,7 @@ class _Teller:
         for number, square in enumerate(squares):
             changes.append((square, ("done", str(counted(number)), "")))
             line = self.story.link(square, line)
-        steps = len(squares) + 2 * backtracks
-        self.story.note = f"This shows the first {shown:,} of {steps:,} steps, and then the result."
+        self.story.note = f"This shows only the first {shown:,} steps, and then the result."
         sentence = (
             f"The first {shown:,} steps have been shown, and this is the result, which reaches "
             f"{len(squares):,} of {self.geometry.free:,} squares after {backtracks:,} steps back."

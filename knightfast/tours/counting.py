@@ -11,7 +11,7 @@ from .._core.arguments import is_integer, show
 from .._core.arrays import equal
 from ..errors import BoardTooLargeError
 from . import engines, estimate, proofs, solve
-from .engines import backtracking, exact, sat, sweep
+from .engines import backtracking, exact, sweep
 from .engines.sweep import SweepTooLargeError
 from .graph import GraphQuestion
 from .job import AN_HOUR, BoardJob, Counting, CountJob, FlatJob, Source, job_for
@@ -106,10 +106,8 @@ def _cycles(job: CountJob, estimating: partial[Generator[int, None, float]] | No
     except StopIteration as end:
         cycles: int = end.value[0]
         return cycles
-    except TimeoutError as error:
+    except TimeoutError:
         warn()
-        if job.question.clues:
-            sat.explain(error, job.size)
         raise
 
 
@@ -160,7 +158,7 @@ def count(asked: Question, limit: int | None, threads: int, max_memory: int, mus
         counting = counting._replace(mirrors=(_mirrors(job, 0), _mirrors(job, 1)))
     estimating = None
     if known and must_end and counting.known is not None:
-        least = partial(estimate.by_reversals, job, known)
+        least = partial(estimate.by_reversals_in_two, job, known)
         estimating = partial(estimate.until, job.on_graph(), counting.known, least)
     with CountJob(question, counting) as count_job:
         total = times * _cycles(count_job, estimating)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from .._kernels.graphs import building
 from . import solve
 from .graph import GraphQuestion, Order
-from .job import BoardJob, GraphJob, Source, Turns, within
+from .job import BoardJob, GraphJob, Source, Turns, finish, within
 from .question import RefutedError
 
 _MOST_DOUBLINGS = 64  # of an estimate by reversals
@@ -67,6 +67,12 @@ def by_reversals(job: BoardJob, tour: Source) -> float:
     given.update(*conditions.required, *conditions.forbidden)
     is_given = [(row, col) in given for row, col in squares.tolist()]
     return _by_reversals(squares, are_joined, is_given, conditions.symmetry)
+
+
+def by_reversals_in_two(job: BoardJob, tour: Source) -> float:
+    """The same, with a random tour too, since a constructed one may have hardly any runs."""
+    other = finish(solve.trial(job.question, 0, _SLICES * job.slice))
+    return max(by_reversals(job, each) for each in (tour, other or tour))
 
 
 def by_reversals_in_graph(job: GraphJob, tour: Order) -> float:

@@ -170,6 +170,8 @@ def with_holes(numbers: Numbers, mover: Leaps, board: Leaps | None, from_one: bo
         summary = judge_grid(numbers, mover) if visits else None  # an earlier fault comes first
         size = summary.size if summary else 0
         last = f", on {describe(board.shape, summary.ends[1])}" if summary else ""
+        if from_one and numbers.cells[row, col] == 0:
+            last += "; when moves count from 1, a 0 means not visited"
         raise InvalidTourError(
             f"{describe(board.shape, (row, col))} is missing from the tour, which stops after "
             f"{size:,} of {board.free:,} squares{last}",

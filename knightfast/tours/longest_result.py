@@ -50,4 +50,6 @@ def reach_of(found: LongestTour) -> str:
     if not found._cut_off:
         return ""
     verb = "is" if found._cut_off == 1 else "are"
-    return f"; {found._cut_off:,} of the skipped {verb} out of its reach"
+    return (
+        f"; {found._cut_off:,} of the skipped {verb} out of its reach, since the board is in pieces"
+    )

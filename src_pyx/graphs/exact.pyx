@@ -327,9 +327,9 @@ cdef class CycleSearch:
             option = &self.clues.option[self.clues.members[i]]
             if is_alive(&self.clues, self.clues.members[i]):
                 vertex = option.group[SQUARE]
-                score = 16 - self.graph.vertex[vertex].opens - self.graph.vertex[vertex].ins
+                score = 64 - self.graph.vertex[vertex].opens - self.graph.vertex[vertex].ins
                 if self.guided and self.guide[vertex] == option.group[NUMBER] - self.graph.size:
-                    score = 32
+                    score = 64
                 score = 64 * score + random_below(&self.random, 64)
                 if score > best:
                     best, found = score, self.clues.members[i]

@@ -106,3 +106,11 @@ def test_a_thin_shape_from_a_start_and_open_or_closed(seed):
     checker.check_tour(loop.tour, start=start, closed=True)
     checker.check_tour(path.tour, start=start)
     assert len(loop.tour) <= len(path.tour) <= path.bound
+
+
+def test_clues_for_a_piece_with_many_moves():
+    clues = {"a1": 0, "b2": 5, "c3": 10, "d4": 15, "e5": 20}
+    for piece in ["knight", "camel"], ["knight", "camel", "zebra", "giraffe", "king"]:
+        board = kf.Board(8, piece=piece, wrap="both")
+        assert kf.count_tours(board, clues=clues, limit=2) == 2
+        graph_checker.check_tour(kf.tour(board, clues=clues))

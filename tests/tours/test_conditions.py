@@ -176,7 +176,7 @@ def test_large_boards_need_no_complete_search(piece, seed):
         for closed in False, True:
             found = kf.tour(board, closed=closed, seed=seed or None, **question)
             check_conditions(found, closed=closed, **question)
-            assert found.engine in ("repair", "loops", "renumbering")
+            assert found.engine in ("repair", "loops", "trading")
 
 
 @pytest.mark.parametrize("rows", sweep([3, *range(5, 16), 40, 41], quick=[3, 7, 8]))

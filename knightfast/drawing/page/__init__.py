@@ -18,6 +18,12 @@ Look: TypeAlias = tuple[str, str, str]
 EMPTY: Look = "", "", ""
 MOST_STEPS = 100_000
 
+_JOINED = {
+    None: "",
+    "rows": ", with the top joined to the bottom",
+    "cols": ", with the sides joined",
+    "both": ", with opposite edges joined",
+}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
 
@@ -34,7 +40,8 @@ class Story:
 
     def __init__(self, geometry: Leaps, title: str, key: list[tuple[Look, str]]) -> None:
         check_drawable(geometry)
-        self.geometry, self.title, self.key, self.note = geometry, title, key, ""
+        self.geometry, self.key, self.note = geometry, key, ""
+        self.title = title + _JOINED[geometry.wrap]
         self.has_dead_ends = False  # whether it is a kind of story that can
         self._cols = geometry.blocked.shape[1]
         self._looks, self._sentences = {EMPTY: 0}, dict[str, int]()
