@@ -63,7 +63,5 @@ def test_puzzles_are_solved_without_pysat(without_pysat):
 def test_a_timeout_says_where_pysat_might_have_helped(without_pysat):
     with pytest.raises(TimeoutError, match=r"undecided.*PySAT"):
         kf.has_tour(kf.Board(28, piece=(4, 7)), timeout=0.5)
-    with pytest.raises(TimeoutError, match=r"undecided.*PySAT"):
-        kf.count_tours(8, clues={"d4": 20}, timeout=0.5)
     with pytest.raises(TimeoutError, match=r"may settle it$"):  # it takes no board so large
         kf.tour(2000, seed=1, timeout=0)

@@ -5,9 +5,10 @@
 #
 # Cost: about constant time an entry where the days suit the keys, and otherwise that of the heap.
 
+from common.bits cimport prefetch
 from common.stacks cimport Stack, reserve
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 
 cdef enum:
     DAYS = 2048
@@ -50,13 +51,17 @@ cdef inline int heap_push(Calendar* queue, Entry entry) except -1 nogil:
     return 0
 
 
-cdef inline int enqueue(Calendar* queue, Entry entry) except -1 nogil:
-    cdef int64_t day = day_of(queue, entry.key)
+cdef inline int enqueue(Calendar* queue, double key, uint64_t rank,
+                        uint32_t square) except -1 nogil:
+    # A whole Entry would be passed through memory, which stalls the processor.
+    cdef int64_t day = day_of(queue, key)
     cdef Stack* bucket = &queue.ring[day & (DAYS - 1)]
     if not queue.today < day < queue.today + DAYS:
-        return heap_push(queue, entry)
+        return heap_push(queue, Entry(key, rank, square))
     reserve(bucket, 1, sizeof(Entry), queue.arrays)
-    (<Entry*>bucket.items)[bucket.size] = entry
+    cdef Entry* entry = <Entry*>bucket.items + bucket.size
+    entry.key, entry.rank, entry.square = key, rank, square
+    prefetch(<uintptr_t>entry + 64)
     bucket.size += 1
     queue.in_ring += 1
     return 0

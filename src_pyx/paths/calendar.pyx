@@ -119,7 +119,7 @@ cdef class CostSearcher:
         cdef int64_t i, square, cols = self.leaps.cols
         self.meter = new_meter()
         read_ends(&sources, starts, &self.meter)
-        self.queue.days_a_unit /= 8
+        self.queue.days_a_unit /= 3
         with nogil:
             for i in range(self.costs.shape[0]):
                 spend(&self.meter, 1)
@@ -128,7 +128,7 @@ cdef class CostSearcher:
                 spend(&self.meter, 8)
                 square = sources.squares[2 * i] * cols + sources.squares[2 * i + 1]
                 before[square] = -1
-                enqueue(&self.queue, Entry(0, 0, square))
+                enqueue(&self.queue, 0, 0, square)
             while True:
                 day = next_day(&self.queue)
                 if day != NULL:
@@ -153,6 +153,7 @@ cdef class CostSearcher:
                 square = entries[i + AHEAD].square
                 for k in range(self.leaps.count):
                     prefetch(<uintptr_t>&self.least_to[0] + 8 * (square + self.leaps.step[k]))
+                    prefetch(<uintptr_t>&self.costs[0] + 8 * (square + self.leaps.step[k]))
             self.offer(entries[i].square, entries[i].key)
         day.size = 0
         return 0
@@ -178,7 +179,7 @@ cdef class CostSearcher:
             if not self.is_hobbled(square, k):
                 child = square + leaps.step[k] if is_within else leap(leaps, row, col, k, 1)
                 before[child] = total
-                enqueue(&self.queue, Entry(total + self.costs[child], 0, child))
+                enqueue(&self.queue, total + self.costs[child], 0, child)
         return 0
 
     cdef inline bint is_hobbled(self, int64_t square, int k) noexcept nogil:
@@ -207,9 +208,8 @@ cdef class CostSearcher:
             self.reached.size += 1
         self.least_to[square], self.moves[square] = total, moves
         self.came_by[square] = came_by | OPEN
-        return enqueue(
-            &self.queue, Entry(total + self.least * bound, (moves + bound) << 32 | bound, square)
-        )
+        return enqueue(&self.queue, total + self.least * bound, (moves + bound) << 32 | bound,
+                       square)
 
     cdef int64_t search(self, const Ends* starts, const Ends* goals) except -2 nogil:
         """The goal that is cheapest to reach, or -1."""

@@ -90,7 +90,7 @@ def search(layout, const uint8_t[:, ::1] blocked, bint lame, span, start, goal,
     cdef double left
     with nogil:
         lengths[first] = 1
-        enqueue(&queue, Entry(0, <uint64_t>(UINT32_MAX - 1) << 32 | first, first))
+        enqueue(&queue, 0, <uint64_t>(UINT32_MAX - 1) << 32 | first, first)
         while dequeue(&queue, &entry):
             spend(&meter, 4 + 4 * leaps.count)
             square, length = entry.square, UINT32_MAX - (entry.rank >> 32)
@@ -114,8 +114,8 @@ def search(layout, const uint8_t[:, ::1] blocked, bint lame, span, start, goal,
                     heuristic, shorter_way(r, goal_row, leaps.row_turn),
                     shorter_way(c, goal_col, leaps.col_turn), a, b, longest
                 )
-                enqueue(&queue, Entry(length + weight * left,
-                                      <uint64_t>(UINT32_MAX - length - 1) << 32 | child, child))
+                enqueue(&queue, length + weight * left,
+                        <uint64_t>(UINT32_MAX - length - 1) << 32 | child, child)
         expanded = listed.size
         if lengths[goal_row * cols + goal_col]:
             note(&listed, square, queue.arrays)
