@@ -80,7 +80,7 @@ def other_tables(rows):
             delays[group].append((info["delay"], info["job"]))
     worst = [(name, str(len(x)), duration(max(x)[0]), max(x)[1]) for name, x in delays.items()]
     return {
-        "memory": markdown(["Work on 1000×1000", "Bytes a square"], memory),
+        "memory": markdown(["Work, on 1000×1000 unless it says", "Bytes a square"], memory),
         "stopping": markdown(["Stopped by", "Jobs", "Longest delay", "Slowest job"], worst),
     }
 

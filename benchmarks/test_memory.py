@@ -35,17 +35,20 @@ def verifying(path):
 
 
 def loading(path):
-    kf.tour(1000, closed=True).save(path)
+    kf.tour(5000, closed=True).save(path)
     return lambda: ((tour := kf.read_tour(path)).grid, tour.closed)
 
 
-# For each job on 1000×1000: what makes its call from a folder, and a ceiling in bytes a square.
+# For each job, on 1000×1000 unless it says: what makes its call from a folder, and a ceiling in bytes a square.
 JOBS = {
     "A constructed tour's `.grid`": (lambda _: lambda: kf.tour(1000).grid, 4.5),
     "Warnsdorff's rule": (lambda _: lambda: kf.tour(1000, method="warnsdorff").grid, 5.5),
     "A closed tour, 5% holes": (lambda _: from_mask(boards.balanced_holes(1000), closed=True), 16),
     "Paths by every method": (searches, 8),
-    "`read_tour` of a `.npy` file, with `.grid`": (lambda folder: loading(folder / "t.npy"), 5.5),
+    "`read_tour` of a `.npy` file of 5000×5000, with `.grid`": (
+        lambda folder: loading(folder / "t.npy"),
+        5.5,
+    ),
     "`verify` on a `.npy` file": (lambda folder: verifying(folder / "t.npy"), 4),
     "`verify` on a JSON file": (lambda folder: verifying(folder / "t.json"), 48),
 }
@@ -55,6 +58,8 @@ JOBS = {
 def test_memory(benchmark, tmp_path, job):
     make, ceiling = JOBS[job]
     benchmark.group = "Memory, 1000×1000 (timed under tracemalloc)"
-    a_square = benchmark.pedantic(peak, (make(tmp_path),)) / 1000**2
+    a_square = (
+        benchmark.pedantic(peak, (make(tmp_path),)) / (5000 if "5000×5000" in job else 1000) ** 2
+    )
     benchmark.extra_info.update(table="memory", job=job, bytes_a_square=a_square)
     assert a_square <= ceiling

@@ -1,6 +1,7 @@
 """How long a call can go without hearing Ctrl-C or its timeout, in CPU time."""
 
 import contextlib
+import math
 import pickle
 import signal
 import time
@@ -15,6 +16,7 @@ from knightfast.cli.workloads import random_board
 pytestmark = [pytest.mark.everything, pytest.mark.filterwarnings("ignore:counting by a sweep")]
 LIMIT, RUN, TIMEOUT = 1.0, 1.5, 0.3  # seconds
 STRIP = kf.Board((3, 100000), blocked=[(0, 33432), (0, 64937), (1, 61898), (2, 49756)])
+count = partial(kf.count_tours, timeout=math.inf)  # or most would be refused
 
 
 def holed(side, piece="knight"):
@@ -39,13 +41,13 @@ SEARCHES = {
     "a hard puzzle": lambda: partial(kf.make_puzzle, 50, level="hard"),
     "plain backtracking": lambda: partial(kf.study.backtrack, 20, (9, 9)),
     "a box": lambda: partial(kf.graphs.tour, kf.graphs.box((60, 60, 60)), closed=True),
-    "counting with clues": lambda: partial(kf.count_tours, 40, clues={"d4": 20, "z9": 801}),
-    "counting 8×8": lambda: partial(kf.count_tours, 8, closed=True),
-    "counting 3×1000000": lambda: partial(kf.count_tours, (3, 10**6)),
-    "counting 2000×2000": lambda: partial(kf.count_tours, 2000),
-    "counting 9000×9000": lambda: partial(kf.count_tours, 9000),
-    "counting 60×60 on two threads": lambda: partial(kf.count_tours, 60, workers=2),
-    "counting 10×10 on two threads": lambda: partial(kf.count_tours, 10, workers=2),
+    "counting with clues": lambda: partial(count, 40, clues={"d4": 20, "z9": 801}),
+    "counting 8×8": lambda: partial(count, 8, closed=True),
+    "counting 3×1000000": lambda: partial(count, (3, 10**6)),
+    "counting 2000×2000": lambda: partial(count, 2000),
+    "counting 9000×9000": lambda: partial(count, 9000),
+    "counting 60×60 on two threads": lambda: partial(count, 60, workers=2),
+    "counting 10×10 on two threads": lambda: partial(count, 10, workers=2),
 }
 OTHERS = {
     "a mask": lambda: partial(kf.Board.from_mask, np.broadcast_to(np.eye(1, 30000), (30000,) * 2)),

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import PART_SIZE, copied, filled, parts, where
+from .._core.arrays import copied, filled, parts, where
 from .._core.squares import Shape, Square
 from .._kernels.tours import numbering
 from ..pickling import reduced
+
+_SOON_LISTED = 1 << 16  # squares
 
 
 def _as_slice(span: range) -> slice:
@@ -45,7 +47,7 @@ class Stored:
         return self._squares
 
     def square(self, number: int) -> Square:
-        if self._squares is None and self._size > PART_SIZE and number in (0, self._size - 1):
+        if self._squares is None and self._size > _SOON_LISTED and number in (0, self._size - 1):
             grid = self._grid  # a look for one end spares the list, which is twice its size
             row, col = next(where(lambda part: grid[part] == number, grid.shape))
             return row, col

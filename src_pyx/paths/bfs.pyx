@@ -41,7 +41,8 @@ cdef class Spreader:
     def __init__(self, layout, mask, bint lame):
         read_leaps(&self.leaps, layout)
         cdef int64_t size = self.leaps.rows * self.leaps.cols
-        came_by, queue = np.zeros(size, np.uint8), np.empty(size + 1, np.uint32)
+        cdef int64_t free = size if mask is None else size - np.count_nonzero(mask)
+        came_by, queue = np.zeros(size, np.uint8), np.empty(free + 1, np.uint32)
         self.arrays, self.lame = [came_by, queue, mask], lame and mask is not None
         self.came_by, self.queue = <uint8_t*>address_of(came_by), <uint32_t*>address_of(queue)
         self.blocked = <uint8_t*>address_of(came_by if mask is None else mask)
