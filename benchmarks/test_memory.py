@@ -39,7 +39,7 @@ def loading(path):
     return lambda: ((tour := kf.read_tour(path)).grid, tour.closed)
 
 
-# For each job, on 1000×1000 unless it says: what makes its call from a folder, and a ceiling in bytes a square.
+# For each job: what makes its call from a folder, and a ceiling in bytes a square.
 JOBS = {
     "A constructed tour's `.grid`": (lambda _: lambda: kf.tour(1000).grid, 4.5),
     "Warnsdorff's rule": (lambda _: lambda: kf.tour(1000, method="warnsdorff").grid, 5.5),

@@ -9,7 +9,7 @@ from knightfast.reference.astar import knight_distance
 
 from .peers.graphs import MOVES
 
-AN_EXIT, TAKEN = 1 << 27, 24 << 27
+AN_EXIT, TAKEN = 1 << 24, 24 << 24  # Python is quickest with integers under 2**30
 
 
 def _padded(free, margin_value):

@@ -51,6 +51,8 @@ def frozen(array: NDArray[Cell]) -> NDArray[Cell]:
 
 def as_grid(given: Any, name: str) -> NDArray[Any]:
     """A user's array or rows as an array, which keeps any mask."""
+    if type(given) is np.ndarray:
+        return given
     rows = given if isinstance(given, list | tuple) else [given]
     try:
         if any(hasattr(row, "recordmask") for row in rows):  # naming np.ma would import it
