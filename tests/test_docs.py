@@ -22,8 +22,12 @@ OPTIONAL |= {"adjacency": "scipy", "box": "scipy", "networkx": "networkx", ".pdf
 
 
 def marks(block):
-    """Drawing with matplotlib, and racing, take seconds."""
-    return [pytest.mark.slow] if re.search(r"matplotlib|\.png|\.pdf|\.gif| bench ", block) else []
+    """Drawing with matplotlib, racing, Dask and the census take seconds."""
+    return (
+        [pytest.mark.slow]
+        if re.search(r"matplotlib|\.png|\.pdf|\.gif| bench |dask|permutations", block)
+        else []
+    )
 
 
 def blocks(language):
@@ -83,6 +87,7 @@ def test_every_link_leads_somewhere(page):
 
 
 @pytest.mark.parametrize("block", blocks("console"))
+@pytest.mark.slow
 def test_shell_examples(block):
     for example in block.split("$ ")[1:]:
         line, _, expected = example.partition("\n")

@@ -212,6 +212,7 @@ def test_solve(run):
     assert "would replace" in run("solve in.txt -o in.txt", text, status=2)
 
 
+@pytest.mark.slow
 def test_the_command_makes_different_puzzles_that_solve_reads(run):
     assert run("puzzle 6 --seed 3") == f"{kf.make_puzzle(6, seed=3)}\n"
     run("puzzle 3x4 --piece king --level easy --count 12 -o p.csv", note="p-01.csv to p-12.csv")

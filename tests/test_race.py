@@ -81,11 +81,13 @@ def test_every_solver_gets_its_verdict(run, case):
     assert all((row["seconds"] is None) == (row["verdict"] != "right") for row in rows)
 
 
+@pytest.mark.slow
 def test_an_error_names_its_line(run):
     Path("slip.py").write_text("def solve(n):\n    return [][n]\n", "utf-8")
     assert "(slip.py, line 2)" in run("bench --against slip.py:solve --sizes 4")
 
 
+@pytest.mark.slow
 def test_a_hang_and_a_spreadsheet(run):
     Path("=1.py").write_text(SOLVERS, "utf-8")
     assert "timeout: it took over 0.5 s" in run(
@@ -106,6 +108,7 @@ def test_a_hang_and_a_spreadsheet(run):
     assert float(rows[5][5]) == pytest.approx(float(rows[5][2]) / float(rows[4][2]))
 
 
+@pytest.mark.slow
 def test_a_cache_is_noted(run):
     lines = run("bench --against mine.py:caches --sizes 6 --format markdown").splitlines()
     assert {line.count("|") for line in lines} == {8}

@@ -375,6 +375,7 @@ def test_a_first_line_that_may_be_data_is_kept_or_refused(run):
     assert kf.Board.from_text("Kxxx\n....\nExxx").shape == (3, 4)
 
 
+@pytest.mark.slow
 def test_many_moves_are_answered_up_to_a_fault(run, capsys):
     board = kf.Board(400)
     pairs = np.random.default_rng(0).integers(400, size=(9000, 2, 2))

@@ -41,6 +41,7 @@ def test_an_output_is_never_an_input(run, line, text):
 
 
 @posix_only
+@pytest.mark.slow
 def test_nor_is_it_standard_input_or_a_solver(run):
     Path("in.txt").write_text("0 0\n", "utf-8")
     with open("in.txt", "rb") as start:

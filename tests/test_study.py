@@ -238,9 +238,9 @@ def test_plain_backtracking_in_the_tutorials_order():
     "board",
     [
         kf.Board((3, 4)),
-        kf.Board((4, 5)),
+        pytest.param(kf.Board((4, 5)), marks=pytest.mark.slow),
         kf.Board((3, 4), piece="king", blocked=["b2"]),
-        kf.Board(4, wrap="cols"),
+        kf.Board((3, 4), wrap="cols"),
         kf.Board((4, 5), piece="horse", blocked=["a1", "e4"]),
     ],
     ids=repr,

@@ -9,6 +9,7 @@ import knightfast as kf
 
 from .. import checker, graph_checker, known
 from ..checker import check_conditions
+from ..strategies import sweep
 
 HALF = {"closed": True, "symmetry": "half-turn"}
 
@@ -77,8 +78,11 @@ def test_the_numbers_of_images(shape, turns):
     check_pairs_of_clues(shape, grids, closed=True, symmetry=symmetry)
 
 
-@pytest.mark.parametrize("case", known.ONCE_SLOW)
-def test_far_clues_and_other_boards(case):
+@pytest.mark.parametrize(
+    "index", sweep(range(len(known.ONCE_SLOW)), quick=[0, 21, 29, 34, 35, 49, 50, 53, 55, 57, 58])
+)
+def test_far_clues_and_other_boards(index):
+    case = known.ONCE_SLOW[index]
     board, options = known.once_slow(case)
     if not case["tour"]:  # the one that is unknown there has three dead ends
         assert not kf.has_tour(kf.Board(**board), **options)

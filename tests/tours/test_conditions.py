@@ -107,6 +107,7 @@ def agrees_with_filtering(board, seed):
 
 
 @given(st.sampled_from(SMALL), st.integers(0, 2**32))
+@pytest.mark.slow
 def test_combinations_agree_with_filtering(board, seed):
     for more in range(4):
         agrees_with_filtering(board, seed + more)
