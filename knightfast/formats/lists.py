@@ -49,7 +49,7 @@ def repeats_in(numbers: NDArray[Any]) -> int:
 
 def has_gap(lines: NDArray[np.int64] | list[int]) -> bool:
     steps = np.diff(lines)
-    return bool(steps.max(initial=0) > steps[steps > 0].min(initial=2**62))
+    return bool(((steps > 0) & (steps < steps.max(initial=0))).any())
 
 
 def is_list(table: NDArray[Any], shape: Shape | None) -> bool:
