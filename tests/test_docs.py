@@ -98,7 +98,8 @@ def test_shell_examples(block):
 
 
 def test_docstrings():
-    modules = [name for name in MODULES if name != "knightfast.drawing.plot"]
+    needing_matplotlib = {"knightfast.drawing.plot", "knightfast.drawing.printing"}
+    modules = [name for name in MODULES if name not in needing_matplotlib]
     results = [doctest.testmod(importlib.import_module(name)) for name in modules]
     assert sum(tried for _, tried in results) and not any(failed for failed, _ in results)
 
