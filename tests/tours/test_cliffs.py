@@ -94,6 +94,15 @@ def test_far_clues_and_other_boards(index):
         assert abs(tour.grid[tuple(one)] - tour.grid[tuple(other)]) == 1
 
 
+@pytest.mark.parametrize(("first", "gap"), [(0, 4), (300, 3), (300, 14), (3500, 9)])
+def test_a_few_clues_close_together_on_a_large_board(first, gap):
+    source = kf.tour(60, seed=gap)
+    clues = {source[number]: number for number in range(first, first + 10 * gap, gap)}
+    tour = kf.tour(60, clues=clues)
+    checker.check_tour(tour)
+    assert all(tour.grid[square] == number for square, number in clues.items())
+
+
 @pytest.mark.parametrize("case", known.THIN)
 def test_the_longest_tour_of_a_thin_shape(case):
     found = kf.longest_tour(kf.Board.from_text("\n".join(case["board"])), closed=case["closed"])

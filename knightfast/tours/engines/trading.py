@@ -1,4 +1,4 @@
-"""A tour of any graph whose clues are far apart, or that has none. It proves nothing."""
+"""A tour of any graph that has few clues for its size, or none. It proves nothing."""
 
 from itertools import count, pairwise
 from math import gcd
@@ -10,8 +10,7 @@ from ..._kernels.graphs.trading import Trader
 from ..graph import Order
 from ..job import GraphJob, Turns
 
-_FAR = 16  # moves between two clues
-_NEAR_A_FAR = 3  # gaps. Where more are near, it seldom ends, and the exact search is quick.
+_LEAST_MEAN_GAP = 16  # moves. With less, it seldom ends, and the exact search is quick.
 _GOLDEN = 0.618034
 
 
@@ -31,8 +30,7 @@ def applies(job: GraphJob) -> bool:
     if job.question.image is not None:
         return False
     gaps = _gaps(_clues(job), job.size + (not job.question.closed))
-    far = sum(gap >= _FAR for gap in paced(gaps))
-    return far > 0 and len(gaps) - gaps.count(1) - far <= _NEAR_A_FAR * far
+    return job.size >= _LEAST_MEAN_GAP * (len(gaps) - gaps.count(1))
 
 
 def search(job: GraphJob) -> Turns[Order]:
