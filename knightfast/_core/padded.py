@@ -28,7 +28,7 @@ class Padded:
         self.free = np.zeros(2 * self.origin + rows * self.stride, np.uint8)  # 1 where free
         free = self.inside(self.free).view(np.bool_)
         for part in parts(self.shape):
-            free[part] = True if geometry.mask is None else ~geometry.mask[part]
+            np.logical_not(False if geometry.mask is None else geometry.mask[part], out=free[part])
         self._links: NDArray[np.uint8] | None = None
         self._dark: NDArray[np.uint8] | None = None
 

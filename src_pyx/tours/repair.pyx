@@ -17,9 +17,9 @@ Cost: about linear, and 14 bytes a square with the numbers.
 
 cimport cython
 from common.arrays cimport address_of
-from common.bits cimport any_of, lowest_bit, opposite, random_below, random_word, several
+from common.bits cimport any_of, lowest_bit, opposite, prefetch, random_below, random_word, several
 from common.stopping cimport new_meter, spend
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, int8_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, int8_t, uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.string cimport memcmp, memcpy
 from tours.stretches cimport (Knot, Shift, Stretches, follow_knots, index_knots, knot_at_or_before,
                               number_of, renumber)
@@ -42,7 +42,7 @@ cdef enum:
     MOST_ROUNDS = 24  # of labelling the whole board
     SHORT = 48  # squares in a loop that may well not merge
     JOURNAL = 4096
-    SQUARES_A_KNOT = 32  # with fewer, walking along the loops is as quick
+    SQUARES_A_KNOT = 16  # with fewer, walking along the loops is as quick
     DARK = 1
 
 
@@ -265,7 +265,8 @@ cdef class Repair:
         stretches[0] = Stretches(
             self.subtours.label, self.rows, self.cols, self.stride, self.origin,
             <uint64_t*>self.empty(8 * words), <int32_t*>self.empty(4 * words),
-            <Knot*>self.empty(most * sizeof(Knot)), <Shift*>self.empty(most * sizeof(Shift)), 0
+            <Knot*>self.empty(most * sizeof(Knot)), <Knot*>self.empty(most * sizeof(Knot)),
+            <Shift*>self.empty(most * sizeof(Shift)), 0
         )
         self.subtours.stretches, self.sure_knots = stretches, [first, last, start]
         with nogil:
@@ -397,6 +398,8 @@ cdef class Repair:
             return False
         room = self.factor.room + self.place(Spot(top, left))
         for row in range(rows):  # a quick look, which may run on past the box or into the margin
+            prefetch(<uintptr_t>room + row * self.stride + 128)
+            prefetch(<uintptr_t>room + (row + rows) * self.stride)
             for col in range((cols + 7) // 8):
                 memcpy(&word, room + row * self.stride + 8 * col, 8)
                 seen |= word
@@ -548,6 +551,8 @@ cdef class Repair:
             laid = &self.laid[in_pattern(row, self.rows, self.laid.shape[0]), 0]
             while col < self.cols:
                 stop = min(col + 128, self.cols)
+                prefetch(<uintptr_t>(self.factor.used + at + col) + 2048)
+                prefetch(<uintptr_t>(self.factor.used + at + col) + 2112)
                 spend(&self.factor.meter, 16)
                 if any_differs(self.factor.used + at + col, laid + col, &self.free[at + col],
                                stop - col):

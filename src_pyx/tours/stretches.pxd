@@ -8,10 +8,19 @@
 #
 # Cost: one quick look at every square, and constant time a knot.
 
-from common.bits cimport count_bits, pop_lowest
+from common.bits cimport count_bits, pop_lowest, prefetch
 from common.stopping cimport Meter, set_bytes, spend
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
+from libc.string cimport memchr
 from tours.two_factor cimport TwoFactor
+
+cdef enum:
+    AHEAD = 16  # knots, whose numbers are fetched before they are needed
+    RUN = 64  # squares that are renumbered at a time
+    MIXED = 0x7FFFFFFF  # in place of a shift: look the number up. That is right for any number.
+
+# A number n becomes |n + shift|, modulo 2**32, so a negative sum runs a stretch backwards.
+ctypedef uint32_t Shift
 
 
 cdef struct Knot:
@@ -21,24 +30,24 @@ cdef struct Knot:
     int64_t square
 
 
-cdef struct Shift:
-    # A number n becomes (n ^ flip) + offset, so a `flip` of -1 runs a stretch backwards.
-    int32_t flip, offset
-
-
 cdef struct Stretches:
     int32_t* numbers
     int64_t rows, cols, stride, origin
     uint64_t* is_knot  # by number
     int32_t* knots_before  # each word of that
     Knot* knot
+    Knot* unsorted
     Shift* shift  # of each knot and of the stretch after it
     int64_t count  # knots
 
 
-cdef inline int32_t number_of(const Stretches* stretches, int64_t square) noexcept nogil:
+cdef inline int32_t* cell_of(const Stretches* stretches, int64_t square) noexcept nogil:
     cdef int64_t row = (square - stretches.origin) // stretches.stride
-    return stretches.numbers[square - stretches.origin - row * (stretches.stride - stretches.cols)]
+    return stretches.numbers + square - stretches.origin - row * (stretches.stride - stretches.cols)
+
+
+cdef inline int32_t number_of(const Stretches* stretches, int64_t square) noexcept nogil:
+    return cell_of(stretches, square)[0]
 
 
 cdef inline int64_t knot_at_or_before(const Stretches* stretches, uint32_t number) noexcept nogil:
@@ -56,28 +65,31 @@ cdef inline int index_knots(TwoFactor* factor, Stretches* stretches, const int64
     cdef int64_t i, words = stretches.rows * stretches.cols // 64 + 1
     cdef Meter* meter = &factor.meter
     cdef uint64_t moves
-    cdef int32_t number
     cdef Knot* knot
     cdef int k
     set_bytes(stretches.is_knot, 0, 8 * words, meter)
     for i in range(count):
-        spend(meter, 8)
-        number = number_of(stretches, squares[i])
-        stretches.is_knot[number >> 6] |= 1ULL << (number & 63)
+        spend(meter, 16)
+        if i + AHEAD < count:
+            prefetch(<uintptr_t>(factor.used + squares[i + AHEAD]))
+            for k in range(-2, 3):
+                prefetch(<uintptr_t>cell_of(stretches, squares[i + AHEAD]) + 4 * k * stretches.cols)
+        knot, moves = &stretches.unsorted[i], factor.used[squares[i]]
+        knot.number, knot.subtour, knot.square = number_of(stretches, squares[i]), -1, squares[i]
+        for k in range(2):
+            knot.beside[k] = -1
+            if moves:
+                knot.beside[k] = number_of(stretches, squares[i] + factor.step[pop_lowest(&moves)])
+        stretches.is_knot[knot.number >> 6] |= 1ULL << (knot.number & 63)
     stretches.count = 0
     for i in range(words):
         spend(meter, 1)
         stretches.knots_before[i] = stretches.count
         stretches.count += count_bits(stretches.is_knot[i])
     for i in range(count):
-        spend(meter, 8)
-        number = number_of(stretches, squares[i])
-        knot, moves = &stretches.knot[knot_at_or_before(stretches, number)], factor.used[squares[i]]
-        knot.number, knot.subtour, knot.square = number, -1, squares[i]
-        for k in range(2):
-            knot.beside[k] = -1
-            if moves:
-                knot.beside[k] = number_of(stretches, squares[i] + factor.step[pop_lowest(&moves)])
+        spend(meter, 4)
+        knot = &stretches.unsorted[i]
+        stretches.knot[knot_at_or_before(stretches, knot.number)] = knot[0]
     return 0
 
 
@@ -94,9 +106,9 @@ cdef inline int64_t follow_knots(TwoFactor* factor, Stretches* stretches, int64_
         spend(&factor.meter, 32)
         knot[at].subtour = subtour
         if came_from != knot[at].number + 1:
-            stretches.shift[at] = Shift(0, size - knot[at].number)
+            stretches.shift[at] = size - knot[at].number
         else:
-            stretches.shift[at] = Shift(-1, size + knot[at].number + 1)
+            stretches.shift[at] = -size - knot[at].number
         size += 1
         number = knot[at].beside[knot[at].beside[0] == came_from]
         if number < 0:
@@ -108,9 +120,24 @@ cdef inline int64_t follow_knots(TwoFactor* factor, Stretches* stretches, int64_
             came_from = knot[onward].number - (onward - at)
         if onward == first:
             if came_from == knot[first].number + 1:  # the first knot's stretch comes last
-                stretches.shift[first] = Shift(-1, size + came_from)
+                stretches.shift[first] = -size - knot[first].number
             return size
         at = onward
+
+
+cdef inline void renumber_run(const Stretches* stretches, const Shift* by_word, uint32_t* numbers,
+                              const uint8_t* free, int count) noexcept nogil:
+    cdef uint32_t sign
+    cdef Shift shift
+    cdef int i
+    for i in range(count if memchr(free, 1, count) else 0):
+        shift = by_word[numbers[i] >> 6]
+        if shift == MIXED:
+            shift = stretches.shift[max(knot_at_or_before(stretches, numbers[i]), 0)]
+        numbers[i] += shift
+    for i in range(count):  # the compiler does many of these at a time
+        sign = 0 - (numbers[i] >> 31)
+        numbers[i] = ((numbers[i] ^ sign) - sign) | (<uint32_t>free[i] - 1)
 
 
 cdef inline int renumber(Stretches* stretches, Shift* by_word, const uint8_t* free,
@@ -119,30 +146,21 @@ cdef inline int renumber(Stretches* stretches, Shift* by_word, const uint8_t* fr
 
     `by_word` has room for a shift for each word of `is_knot`.
     """
-    cdef int64_t i, row, col, stop, words = stretches.rows * stretches.cols // 64 + 1
-    cdef int32_t* numbers
+    cdef int64_t i, row, run, cols = stretches.cols
+    cdef uint32_t* numbers
     cdef const uint8_t* is_free
-    cdef int32_t number
-    cdef Shift shift
-    for i in range(words):
+    for i in range(stretches.rows * cols // 64 + 1):
         spend(meter, 1)
         by_word[i] = stretches.shift[max(stretches.knots_before[i] - 1, 0)]
         if stretches.is_knot[i]:
-            by_word[i].flip = 1  # its numbers are in several stretches
+            by_word[i] = MIXED
     for row in range(stretches.rows):
-        numbers = stretches.numbers + row * stretches.cols
-        is_free = free + stretches.origin + row * stretches.stride
-        col = 0
-        while col < stretches.cols:
-            stop = min(col + 4096, stretches.cols)
-            spend(meter, stop - col)
-            for i in range(col, stop):
-                number = numbers[i]
-                shift = by_word[number >> 6]
-                if shift.flip > 0:
-                    shift = stretches.shift[max(knot_at_or_before(stretches, number), 0)]
-                numbers[i] = <uint32_t>(number ^ shift.flip) + <uint32_t>shift.offset
-            for i in range(col, stop):
-                numbers[i] |= <int32_t>is_free[i] - 1
-            col = stop
+        for run in range((cols + RUN - 1) // RUN):
+            spend(meter, RUN)
+            numbers = <uint32_t*>stretches.numbers + row * cols + run * RUN
+            is_free = free + stretches.origin + row * stretches.stride + run * RUN
+            for i in range(4):
+                prefetch(<uintptr_t>numbers + 2048 + 64 * i)
+            prefetch(<uintptr_t>is_free + 1024)
+            renumber_run(stretches, by_word, numbers, is_free, min(RUN, cols - run * RUN))
     return 0

@@ -9,7 +9,8 @@
 from common.bits cimport lowest_bit, opposite, pop_lowest, random_below, several
 from common.stopping cimport blank, spend
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
-from tours.stretches cimport Stretches, follow_knots, knot_at_or_before, number_of, subtour_at
+from tours.stretches cimport (Knot, Stretches, follow_knots, knot_at_or_before, number_of,
+                              subtour_at)
 from tours.two_factor cimport TwoFactor, flipped_square, join, onward_from, root, spare_moves
 
 
@@ -200,10 +201,46 @@ cdef inline bint stands_apart(const Subtours* subtours, int32_t subtour) noexcep
     return subtours.parent[subtour] == subtour and subtour != subtours.largest
 
 
+cdef inline bint merge_at(TwoFactor* factor, Subtours* subtours, int64_t square,
+                          int32_t mine) noexcept nogil:
+    """Whether a subtour could be merged with another, by a spare move of one of its squares."""
+    cdef uint64_t spare = spare_moves(factor, square)
+    cdef int32_t theirs
+    cdef int k
+    while spare:
+        k = pop_lowest(&spare)
+        if may_join(factor, square, square + factor.step[k]):
+            theirs = root(subtours.parent, label_of(subtours, square + factor.step[k]))
+            if theirs != mine and join(factor, square, k):
+                absorb(subtours, theirs, mine)
+                return True
+    return False
+
+
+cdef inline int merge_at_knots(TwoFactor* factor, Subtours* subtours) except -1 nogil:
+    """Nearly all subtours meet at some knot, and then none has to be followed along a stretch.
+
+    In the first pass, a subtour's knots are passed over once it has joined another.
+    """
+    cdef const Knot* knot = subtours.stretches.knot
+    cdef int64_t i
+    cdef int32_t mine
+    cdef int sweep
+    for sweep in range(2):
+        for i in range(subtours.stretches.count):
+            spend(&factor.meter, 4)
+            mine = root(subtours.parent, knot[i].subtour) if sweep else knot[i].subtour
+            if stands_apart(subtours, mine):
+                merge_at(factor, subtours, knot[i].square, mine)
+    return 0
+
+
 cdef inline int merge_subtours(TwoFactor* factor, Subtours* subtours) except -1 nogil:
     """Small subtours go first, since they are the quickest to follow."""
     cdef int64_t limit = 64, before = 0
     cdef int32_t subtour
+    if subtours.stretches != NULL:
+        merge_at_knots(factor, subtours)
     while subtours.apart > 1 and (subtours.apart != before or limit <= 16 * factor.in_use):
         before = subtours.apart
         for subtour in range(subtours.count):

@@ -22,7 +22,7 @@ KEEN = [
     (engines.repair, "_LEAST_AREA", 0),
     (engines.strip, "_LEAST_SQUARES", 3),
     (engines.sectors, "_LEAST_SQUARES", 0),
-    (engines.trading, "_FAR", 0),
+    (engines.trading, "_LEAST_MEAN_GAP", 0),
     (engines.puzzle, "_SQUARES_A_CLUE", 1024),
     (engines.backtracking, "_SHORT", {False: (0, 0), True: (0, 0)}),
 ]

@@ -129,3 +129,17 @@ def test_a_few_holes_are_numbered_by_stretches(seed, monkeypatch):
             found = kf.tour(board, **options)
             checker.check_tour(found, **options)
             assert found.engine == "repair"
+
+
+@pytest.mark.parametrize("seed", sweep(range(40), quick=[0]))
+def test_round_holes_leave_many_loops_to_merge_by_stretches(seed):
+    rng = np.random.default_rng(seed)
+    rows, cols = rng.integers(300, 400), 2 * rng.integers(150, 200)
+    y, x = np.indices((rows, cols), sparse=True)
+    row, col = rng.integers(60, (rows - 60, 90))  # the centre of a hole, well clear of the rim
+    mask = np.hypot(y - row, x - col) < rng.integers(20, 50)
+    board = kf.Board.from_mask(mask | mask[:, ::-1])  # mirrored, so that the colours balance
+    for options in {}, {"closed": True}, {"start": (150, 0), "end": (150, cols - 1)}:
+        found = kf.tour(board, **options)
+        checker.check_tour(found, **options)
+        assert found.engine == "repair"
