@@ -33,6 +33,7 @@ def elements(thing, tag):
     return list(ElementTree.fromstring(thing.svg()).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thing", THINGS, ids=repr)
 def test_pictures_are_well_formed_and_bounded(thing):
     assert thing._repr_svg_() == thing.svg() and len(thing.svg()) < 600_000

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from .strategies import sweep
-
 SOLVERS = """
 import functools, os, sys, time
 import knightfast as kf
@@ -66,9 +64,8 @@ def solvers(run):
     Path("mine.py").write_text(SOLVERS, "utf-8")
 
 
-@pytest.mark.parametrize(
-    "case", sweep([("tour", FEW), ("tour", TOURS), ("path", PATHS)], [("tour", FEW)])
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("case", [("tour", FEW), ("tour", TOURS), ("path", PATHS)])
 def test_every_solver_gets_its_verdict(run, case):
     work, verdicts = case
     against = " ".join(f"--against mine.py:{name}" for name in verdicts)

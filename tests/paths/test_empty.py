@@ -15,7 +15,7 @@ from ..strategies import sweep
 LEAPS = [x for x in itertools.combinations_with_replacement(range(8), 2) if x[1]]
 
 
-@pytest.mark.parametrize("rows", sweep(range(1, 13), [1, 2, 3, 5]))
+@pytest.mark.parametrize("rows", sweep(range(1, 13), [1, 2, 3]))
 def test_all_pairs_of_every_small_rectangle(rows):
     for cols in range(1, 13):
         board = kf.Board((rows, cols))
@@ -77,7 +77,7 @@ def test_far_distances_obey_the_moves(piece, data):
     assert kf.distance(board, (0, 0), (row, col)) == (1 + min(around) if row or col else 0)
 
 
-@pytest.mark.parametrize("piece", ["zebra", "camel", "giraffe"])
+@pytest.mark.parametrize("piece", sweep(["zebra", "camel", "giraffe"], ["zebra"]))
 @pytest.mark.parametrize("rows", [5, 10**9])
 def test_other_leapers_at_the_corner_of_a_huge_board(piece, rows):
     expected = checker.distances(np.zeros((min(rows, 90), 90), bool), piece, (0, 0))

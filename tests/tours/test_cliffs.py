@@ -103,7 +103,7 @@ def test_a_few_clues_close_together_on_a_large_board(first, gap):
     assert all(tour.grid[square] == number for square, number in clues.items())
 
 
-@pytest.mark.parametrize("case", known.THIN)
+@pytest.mark.parametrize("case", sweep(known.THIN, known.THIN[::4]))
 def test_the_longest_tour_of_a_thin_shape(case):
     found = kf.longest_tour(kf.Board.from_text("\n".join(case["board"])), closed=case["closed"])
     checker.check_tour(found.tour, closed=case["closed"])

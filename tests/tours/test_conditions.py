@@ -113,7 +113,7 @@ def test_combinations_agree_with_filtering(board, seed):
         agrees_with_filtering(board, seed + more)
 
 
-@pytest.mark.parametrize("name", ["exact", "sat", "loops", "sectors"])
+@pytest.mark.parametrize("name", sweep(["exact", "sat", "loops", "sectors"], ["exact", "loops"]))
 def test_known_moves_and_symmetries(name):
     pytest.importorskip("pysat" if name == "sat" else "numpy")
     decided = 0

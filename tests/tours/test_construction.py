@@ -37,7 +37,7 @@ def test_every_rectangle(rows):
 
 
 @pytest.mark.parametrize("answers", known.RECTANGLES, ids=rectangle_id)
-@pytest.mark.parametrize("flip", [1, -1])
+@pytest.mark.parametrize("flip", sweep([1, -1], [1]))
 def test_known_starts(answers, flip):
     shape = (answers["rows"], answers["cols"])[::flip]
     for square, ends in zip(np.ndindex(shape[::flip]), answers["ends"], strict=True):
