@@ -55,7 +55,6 @@ def notes_its_id(n):
 TOURS = {"grid": "right", "squares": "right", "holed": "wrong", "other_size": "wrong"}
 TOURS |= {"nonsense": "wrong", "quits": "gave up", "crashes": "error", "exits": "error"}
 TOURS |= {"recurses": "error", "asks": "error", "tires": "wrong"}
-FEW = {"grid": "right", "holed": "wrong"}
 PATHS = {"moves": "right", "path": "right", "detour": "wrong", "jumps": "wrong"}
 
 
@@ -65,7 +64,7 @@ def solvers(run):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", [("tour", FEW), ("tour", TOURS), ("path", PATHS)])
+@pytest.mark.parametrize("case", [("tour", TOURS), ("path", PATHS)])
 def test_every_solver_gets_its_verdict(run, case):
     work, verdicts = case
     against = " ".join(f"--against mine.py:{name}" for name in verdicts)
