@@ -73,6 +73,18 @@ def test_squares_out_of_reach_are_named(run):
     run("tour in.txt --longest", text, note="out of its reach")
 
 
+def test_a_longest_tour_is_drawn_and_saved_as_its_tour(tmp_path):
+    found = kf.longest_tour(7, closed=True)
+    assert found.svg() == found._repr_svg_() == found.tour.svg()
+    found.save(tmp_path / "line.svg", style="line")
+    assert (tmp_path / "line.svg").read_text("utf-8") == found.tour.svg(style="line")
+    for name in "tour.txt", "tour.json", "tour.npy":
+        found.save(tmp_path / name)
+        assert kf.read_tour(tmp_path / name) == found.tour
+    ax = pytest.importorskip("matplotlib.figure").Figure().add_subplot()
+    assert found.plot(ax) is ax and ax.has_data()
+
+
 def test_an_unknown_option_is_named(tmp_path):
     with pytest.raises(TypeError, match=r"no option 'dpi'.*upto"):
         kf.tour(5).save(tmp_path / "t.svg", dpi=300)

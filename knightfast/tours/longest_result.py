@@ -7,13 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import equal, frozen
+from ..drawing import record_of
+from ..formats.record import Record
 from ..pickling import reduced
+from ..saving import Saveable
 from .result import Tour
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class LongestTour:
-    """A tour of as much of a board as was found. If `len(tour) == bound`, none is longer."""
+class LongestTour(Saveable):
+    """A tour of as much of a board as was found. If `len(tour) == bound`, none is longer.
+
+    Its pictures and files are those of its tour.
+    """
 
     tour: Tour  # of the board with the skipped squares blocked
     skipped: NDArray[np.int32]  # a read-only (n, 2) array, in reading order
@@ -41,8 +47,8 @@ class LongestTour:
         sizes = f"{squares:,} squares, {skipped:,} skipped, bound={self.bound:,}"
         return f"<LongestTour of {sizes}{reach_of(self)}>"
 
-    def _repr_svg_(self) -> str:
-        return self.tour.svg()
+    def _record(self) -> Record:
+        return record_of(self.tour)
 
 
 def reach_of(found: LongestTour) -> str:
