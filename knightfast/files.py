@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ._core.arrays import copied
 from ._core.geometry import Leaps, as_geometry
 from ._core.pieces import PieceLike
-from ._core.squares import Shape, counted, origin
+from ._core.squares import Shape, counted, counting_from
 from .board import Board, BoardLike, board_of, geometry_of
 from .errors import InvalidTourError, NoPathError
 from .formats.claims import Numbered, claim_in
@@ -161,16 +161,12 @@ def read_titled_puzzle(
     path: PathLike, piece: "PieceLike | None", wrap: str | None
 ) -> tuple[Puzzle, Title]:
     Moves(piece, wrap).settled()  # so that the file is not blamed for those
-    token = origin.set(1)
-    try:
-        with blaming(path):
-            (clues, holes), title = puzzle_in(_text(path))
-            piece = title.piece or "knight" if piece is None else piece
-            return Puzzle(
-                Board.from_mask(holes, piece=piece, wrap=wrap or title.wrap), clues
-            ), title
-    finally:
-        origin.reset(token)
+    with counting_from(1), blaming(path):
+        (clues, holes), title = puzzle_in(_text(path))
+        if piece is None:
+            piece = title.piece or "knight"
+        board = Board.from_mask(holes, piece=piece, wrap=wrap or title.wrap)
+        return Puzzle(board, clues), title
 
 
 def read_puzzle(

@@ -16,8 +16,8 @@ from ._core.squares import (
     SquareLike,
     as_square,
     counted,
+    counting_from,
     describe,
-    origin,
     parse_square,
 )
 from .board import Board, BoardLike, geometry_of
@@ -217,10 +217,7 @@ def verify(
     if isinstance(board, Board):
         moves = Moves(board.piece if piece is None else piece, wrap or board.wrap)
     geometry = None if board is None else geometry_of(board)
-    token = origin.set(int(one_based))
-    try:
+    with counting_from(int(one_based)):
         ends = _from_zero(start, "start"), _from_zero(end, "end")
         found = Judge(geometry, moves, *ends, bool(closed), bool(holes)).verdict_on(path)
         return found if found.step is None else replace(found, step=counted(found.step))
-    finally:
-        origin.reset(token)

@@ -19,9 +19,11 @@ from ._core.stopping import paced, time_limit
 from .errors import MAX_LISTED, BoardTooLargeError, NoTourError
 from .tours import counting, solve
 from .tours.graph import GraphQuestion, check_moves
-from .tours.question import RefutedError
+from .tours.question import RefutedError, check_leaper
 
 __all__ = ["box", "count_tours", "tour"]
+
+_HOLDS_NAN = "graph holds NaN; use 0 where there is no edge"
 
 
 class _Given(NamedTuple):
@@ -51,7 +53,7 @@ def _entries(matrix: Any) -> NDArray[np.int64]:
     """The row and the column of each entry that is not 0."""
     if isinstance(matrix, np.ndarray):
         if first_where(lambda part: matrix[part] != matrix[part], matrix.shape):
-            raise ValueError("graph holds NaN; use 0 where there is no edge")
+            raise ValueError(_HOLDS_NAN)
         found = (
             np.add(np.argwhere(matrix[x]), (x[0].start, x[1].start)) for x in parts(matrix.shape)
         )
@@ -60,7 +62,7 @@ def _entries(matrix: Any) -> NDArray[np.int64]:
     entries = matrix.tocoo(copy=True)
     entries.sum_duplicates()
     if np.isnan(entries.data).any():
-        raise ValueError("graph holds NaN; use 0 where there is no edge")
+        raise ValueError(_HOLDS_NAN)
     return np.array([entries.row, entries.col], np.int64).T.compress(entries.data != 0, axis=0)
 
 
@@ -171,7 +173,8 @@ def count_tours(
     with time_limit(timeout):
         given, first, last = _ask(graph, start, end, closed)
         ends = (first is not None) + (last is not None)
-        times = 2 if ends == (1 if closed else 0) else 1
+        goes_either_way = ends == 1 if closed else ends == 0
+        times = 2 if goes_either_way else 1
         try:
             question, _ = _question(given, first, last, closed)
         except RefutedError:
@@ -193,8 +196,8 @@ def box(shape: Sequence[Integer], *, piece: PieceLike = "knight") -> Any:
         raise TypeError(f"shape must be a tuple of integers, such as (8, 8, 8), not {show(shape)}")
     if not len(shape) or min(shape) < 1:
         raise ValueError(f"shape must have sides of at least 1, not {show(shape)}")
-    if (leaper := as_piece(piece)).lame:
-        raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
+    leaper = as_piece(piece)
+    check_leaper(leaper)
     sides = [int(side) for side in shape if side > 1]
     sides += [1] * max(2 - len(sides), 0)  # a leap such as (0, 1) needs only one axis
     size, pairs = prod(sides), list(combinations(range(len(sides)), 2))

@@ -10,6 +10,7 @@ import knightfast as kf
 from knightfast import graphs
 from knightfast.tours import engines, solve
 
+from .strategies import sweep
 from .tours.by_name import KEEN
 
 
@@ -46,9 +47,7 @@ def count(matrix, start, end, closed):
     return total // (1 + is_loop)
 
 
-@pytest.mark.parametrize(
-    "part", [0, *(pytest.param(part, marks=pytest.mark.slow) for part in range(1, 8))]
-)
+@pytest.mark.parametrize("part", sweep(range(8), quick=[0]))
 def test_against_brute_force(part, monkeypatch):
     answers = set()
     for seed in range(150 * part, 150 * part + 150):

@@ -16,6 +16,7 @@ import knightfast as kf
 from knightfast.reference import puzzles as plain
 
 from . import graph_checker, known
+from .strategies import sweep
 
 DATA = Path(__file__).parent / "data"
 LEVELS = ["easy", "medium", "hard"]
@@ -43,9 +44,7 @@ def test_a_puzzle_is_of_its_level_with_one_solution_and_no_clue_to_spare(board, 
         assert not plain.finishes(kf.Puzzle(board, np.where(clues == number, -1, clues)), level)
 
 
-@pytest.mark.parametrize(
-    "part", [0, *(pytest.param(part, marks=pytest.mark.slow) for part in range(1, 8))]
-)
+@pytest.mark.parametrize("part", sweep(range(8), quick=[0]))
 def test_anyones_puzzle_is_graded_as_the_reference_grades_it(part):
     levels = set()
     for seed in range(120 * part, 120 * part + 120):

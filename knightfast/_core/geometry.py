@@ -181,6 +181,13 @@ class Leaps:
         """Whether two squares are one move apart."""
         return self.shorter_way(abs(one[0] - other[0]), abs(one[1] - other[1])) in self.moves
 
+    def joins_each(
+        self, ones: NDArray[np.integer], others: NDArray[np.integer]
+    ) -> NDArray[np.bool_]:
+        """`joins`, for two (n, 2) arrays of squares."""
+        down, across = self.shorter_way(*(others.astype(np.int64) - ones).T)
+        return np.isin(down * 2**32 + across, [dr * 2**32 + dc for dr, dc in self.moves])
+
     def leg_is_free(self, source: Square, target: Square) -> bool:
         """False only for the horse, when the square one step along its long way is blocked."""
         if not self.piece.lame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from itertools import chain
@@ -26,7 +27,16 @@ _WHOLE_SQUARES = str, tuple, list, np.ndarray, *_BYTES  # and not just a row or 
 _MOST_AXES = 32  # NumPy 1 makes no array with more, and NumPy 2 cannot iterate over one
 
 origin = ContextVar("origin", default=0)
-"""What messages, text and pictures count from. Only the command line's --one-based changes it."""
+"""What messages, text and pictures count from."""
+
+
+@contextmanager
+def counting_from(first: int) -> Iterator[None]:
+    token = origin.set(first)
+    try:
+        yield
+    finally:
+        origin.reset(token)
 
 
 def counted(number: int) -> int:

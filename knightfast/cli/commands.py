@@ -50,6 +50,14 @@ def _writing(numbers: int) -> Iterator[progress.Bar]:
         yield bar
 
 
+def check_output(arguments: Namespace, kind: str) -> None:
+    """Refuse a file that disagrees with --format, or that the command reads."""
+    if arguments.format is not None and FORMATS[arguments.format] != kind:
+        target = Path(arguments.output)
+        raise ValueError(f"--format {arguments.format} disagrees with the suffix of {target}")
+    check_is_no_input(arguments.output, given.inputs(arguments))
+
+
 def output(arguments: Namespace, solve: Callable[[], Record]) -> None:
     """Print or save a result. A place that cannot be written is refused before solving."""
     look = Look(
@@ -67,9 +75,7 @@ def output(arguments: Namespace, solve: Callable[[], Record]) -> None:
         return
     target = Path(arguments.output)
     kind = saving.kind_of(target, look)
-    if arguments.format is not None and FORMATS[arguments.format] != kind:
-        raise ValueError(f"--format {arguments.format} disagrees with the suffix of {target}")
-    check_is_no_input(arguments.output, given.inputs(arguments))
+    check_output(arguments, kind)
     with replacing(target) as file:
         record = solve()
         with _writing(saving.numbers_in(record, kind, look)) as bar:
@@ -130,7 +136,7 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
         try:
             output(arguments, lambda: record_of(tours.tour(board, **options)))
         except NoTourError as error:
-            raise NoTourError(str(error).replace("longest_tour", "--longest")) from None
+            raise NoTourError(_with_flags(error)) from None
         return
     if others := options.keys() - {"start", "closed", "seed", "timeout"}:
         raise ValueError(f"--longest does not take --{min(others)}")
@@ -151,9 +157,9 @@ def tour(arguments: Namespace, board: Board, _: Diagram | None) -> None:
 
 
 def _with_flags(message: object) -> str:
-    """A count's message, in the command's own words."""
+    """A message, in the command's own words."""
     text = str(message).replace("max_memory", "--max-memory").replace("a limit", "a --limit")
-    return text.replace("timeout=math.inf", "--timeout inf")
+    return text.replace("timeout=math.inf", "--timeout inf").replace("longest_tour", "--longest")
 
 
 @on_a_board

@@ -13,7 +13,7 @@ from ..board import Board, geometry_of
 from ..drawing import page, record_of
 from ..errors import NoPathError
 from ..formats.diagrams import Diagram
-from ..formats.replacing import check_is_no_input, replacing
+from ..formats.replacing import replacing
 from ..study.arguments import shape_of
 from ..study.results import is_page
 from . import commands, given
@@ -27,12 +27,8 @@ def _wants_a_page(arguments: Namespace) -> bool:
 
 
 def _write_page(arguments: Namespace, board: Board, run: Callable[[], Result]) -> Result:
-    if arguments.format is not None:
-        raise ValueError(
-            f"--format {arguments.format} disagrees with the suffix of {arguments.output}"
-        )
+    commands.check_output(arguments, ".html")
     page.check_drawable(geometry_of(board))
-    check_is_no_input(arguments.output, given.inputs(arguments))
     with replacing(Path(arguments.output)) as file:
         found = run()
         file.write(found.html().encode())
@@ -47,19 +43,17 @@ def walk(arguments: Namespace, board: Board, _: Diagram | None) -> None:
         raise ValueError("board has no free square, so there is nothing to walk")
     if arguments.plain and (arguments.ties or arguments.seed is not None):
         raise ValueError("--plain takes the moves in order, and so takes no --ties or --seed")
-    start, trace = (
-        typed or next(geometry.free_squares()),
-        _wants_a_page(arguments) and page.MOST_STEPS + 1,
-    )
+    start = typed or next(geometry.free_squares())
+    trace = page.MOST_STEPS + 1 if _wants_a_page(arguments) else False
     steps_back = arguments.plain or arguments.backtrack
-    rule = partial(
-        study.warnsdorff, ties=arguments.ties or "first", seed=arguments.seed, backtrack=steps_back
-    )
+    if arguments.plain:
+        rule = partial(study.backtrack)
+    else:
+        ties = arguments.ties or "first"
+        rule = partial(study.warnsdorff, ties=ties, seed=arguments.seed, backtrack=steps_back)
 
     def run() -> study.Walk:
-        found = (study.backtrack if arguments.plain else rule)(
-            board, start, trace=trace, timeout=arguments.timeout
-        )
+        found = rule(board, start, trace=trace, timeout=arguments.timeout)
         back = f", after {some(found.backtracks, 'step')} back" if steps_back else ""
         stuck = "" if found.complete else f"; it is stuck on {board.name(found.squares[-1])}"
         note(f"the walk reached {len(found)} of {some(geometry.free, 'square')}{back}{stuck}")
@@ -88,4 +82,7 @@ def _search(arguments: Namespace, board: Board, drawn: Diagram | None) -> None:
 
 
 def path(arguments: Namespace) -> None:
-    (_search if _wants_a_page(arguments) else commands.path)(arguments)
+    if _wants_a_page(arguments):
+        _search(arguments)
+    else:
+        commands.path(arguments)

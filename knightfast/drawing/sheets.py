@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arguments import some
 from .._core.geometry import Leaps
 from .._core.pieces import NAMED, Piece
 from ..errors import BoardTooLargeError
@@ -56,7 +57,7 @@ class Sheet(NamedTuple):
 
 
 def _leap_in_words(a: int, b: int) -> str:
-    squares = "1 square" if b == 1 else f"{b} squares"
+    squares = some(b, "square")
     if a in (0, b):
         return f"{squares} diagonally" if a else f"{squares} up, down or sideways"
     return f"{squares} one way and {a} across"

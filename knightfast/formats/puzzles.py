@@ -12,7 +12,7 @@ from .._core.pieces import PieceLike
 from .._core.squares import Shape
 from .clues import Clues, check_shape, without_stand_ins
 from .lexer import Table, rows_of
-from .tables import find_body, grid_in, stacked, walls_of, whole_numbers
+from .tables import WALLS, find_body, grid_in, stacked, walls_of, whole_numbers
 
 _TITLE = re.compile(
     r"""^\W*knightfast[ ]puzzle (?: \W+size\W+(?P<rows>\d{1,9})[x×](?P<cols>\d{1,9})
@@ -62,7 +62,7 @@ def _title(text: str) -> tuple[Title, int]:
 
 def _is_complete(grid: Table) -> bool:
     """Whether its last number is the number of its squares, which settles what is a square."""
-    is_wall = grid.are("#*@l")
+    is_wall = grid.are(WALLS)
     return bool(grid.values[grid.are("n")].max(initial=0) == np.count_nonzero(~is_wall))
 
 

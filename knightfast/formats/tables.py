@@ -23,6 +23,7 @@ from .frame import (
 from .lexer import Row, Table
 
 DATA = "nl#*@i.-"  # the kinds of cell that show a line to be a row
+WALLS = "#*@l"  # those that mark a hole
 
 Holds: TypeAlias = Literal["a tour", "a puzzle", "marks", "any numbers"]
 
@@ -256,7 +257,7 @@ def _find_axes(rows: _Lines, cols: _Lines, frame: Frame, shape: Shape | None, ho
         elif holds == "any numbers":
             lines.doubt_axis(at)
         elif holds == "a puzzle":
-            free = np.count_nonzero(~table.are("#*@l") & rows.plain[:, None] & cols.plain)
+            free = np.count_nonzero(~table.are(WALLS) & rows.plain[:, None] & cols.plain)
             lines.doubt_axis(at)
             if np.isin(values[values > 0], table.values[is_inner]).any():
                 lines.labels[at] = lines.empty.size != (shape and shape[lines.axis])
@@ -331,7 +332,7 @@ def walls_of(grid: Table) -> NDArray[np.bool_]:
     letters = grid.are("l")
     if letters.any():
         grid.refuse(letters & (grid.values != ord("x") % 32), "is no number or mark")
-    return np.asarray(letters | grid.are("#*@"))
+    return np.asarray(grid.are(WALLS))
 
 
 def whole_numbers(grid: Table) -> NDArray[np.int64]:

@@ -9,21 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arguments import Integer, check_choice, check_flag, is_integer, show
-from .._core.arrays import parts as parts
 from .._core.geometry import Flat
 from .._core.squares import SquareLike, SquaresLike, as_pairs, check_not_transposed
-from .._core.stopping import check_time as check_time
 from .._core.stopping import is_logging, log, thread_count
 from .._kernels.paths.formula import at_once
 from ..board import BoardLike, as_board, geometry_of
-from ..board import board_of as board_of
 from ..errors import MAX_PATH_MOVES, check_storage
 from . import batches, engines, listing, nearby, solve, table
 from .costs import CostQuery
 from .ends import as_ends, no_path
 from .engines import formula
 from .query import QUICKEST, Query, Strategy
-from .query import UNDECIDED as UNDECIDED
 from .result import ShortestPath
 from .terrain import TerrainLike, parts_of
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer, is_integer
+from .._core.arguments import Integer
 from .._core.geometry import Leaps
 from .._core.squares import Square, SquareLike, SquaresLike
 from .._core.stopping import check_time, time_limit
@@ -107,16 +107,16 @@ def _result(
     backtrack: bool,
     trace: "bool | Integer",
 ) -> Walk:
-    geometry, (traced, _) = geometry_of(board), as_trace(trace)
+    geometry, traced = geometry_of(board), as_trace(trace)
     (moves,) = as_orders(geometry, None if order is None else [listed(order)], "order").tolist()
     first, word = geometry.free_square(start, "start"), _draw(as_seed(seed), 0)
     if backtrack and (reason := reason_against(as_question(geometry, first))):
         raise NoTourError(f"there is no tour: {reason}")
-    visited, steps_back, steps = _walk(geometry, first, ties, moves, word, backtrack, traced)
+    visited, steps_back, steps = _walk(geometry, first, ties, moves, word, backtrack, traced or 0)
     if not visited:
         raise NoTourError("there is no tour: backtracking has tried every possibility")
     squares, exits = (np.array(list(x), np.int32) for x in (visited, visited.values()))
-    kept = np.array(steps, np.int32).reshape(-1, 3) if traced or is_integer(trace) else None
+    kept = None if traced is None else np.array(steps, np.int32).reshape(-1, 3)
     return Walk(as_board(board), squares, exits, steps_back, kept, kept_for_a_page(geometry, ties))
 
 

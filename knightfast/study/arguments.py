@@ -114,15 +114,15 @@ def as_weight(weight: object) -> float:
     return number
 
 
-def as_trace(trace: object) -> tuple[int, bool]:
-    """How many steps to keep, and whether to refuse a walk that has that many."""
+def as_trace(trace: object) -> int | None:
+    """How many steps to keep, or None for no trace. One over the limit means all of them."""
     if isinstance(trace, bool | np.bool_):
-        return (MOST_TRACED + 1, True) if trace else (0, False)
+        return MOST_TRACED + 1 if trace else None
     if not is_integer(trace):
         raise TypeError(f"trace must be True, False or a number of steps, not {show(trace)}")
     if trace < 0:
         raise ValueError(f"trace must be 0 steps or more, not {show(trace)}")
-    return min(int(trace), MOST_TRACED + 1), bool(trace > MOST_TRACED)
+    return min(int(trace), MOST_TRACED + 1)
 
 
 def check_traced(steps: int) -> None:

@@ -64,7 +64,8 @@ class _Teller:
             return kind, str(self.moves[square]), ""
         weight = "" if self.aim.weight == 1 else f"{_figure(self.aim.weight)}×"
         sum_of = f"{self.moves[square]}+{weight}{_figure(self.aim.estimates.item(square))}"
-        return kind + " goal" * (square == self.aim.goal), _figure(self._total(square)), sum_of
+        classes = f"{kind} goal" if square == self.aim.goal else kind
+        return classes, _figure(self._total(square)), sum_of
 
     def _why(self, square: Square) -> str:
         total, moves = self._total(square), self.moves[square]

@@ -69,7 +69,8 @@ class _Teller:
         return -sum((2 * at + 1 - side) ** 2 for at, side in zip(square, sides, strict=True))
 
     def _tie(self, chosen: Square, rivals: list[Square]) -> str:
-        named = " and ".join(", ".join(map(self.name.__getitem__, rivals)).rsplit(", ", 1))
+        *others, last = [self.name[square] for square in rivals]
+        named = f"{', '.join(others)} and {last}" if others else last
         if self.rule is None:
             return f"it ties with {named}"
         reason = "it was drawn by lot" if self.rule == "random" else f"it {_BY_ORDER}"

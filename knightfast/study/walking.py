@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.arguments import Integer, check_flag, is_integer
+from .._core.arguments import Integer, check_flag
 from .._core.arrays import copied, filled, parts
 from .._core.geometry import Flat, Leaps
 from .._core.links import targets_of
@@ -18,6 +18,7 @@ from ..board import Board, BoardLike, as_board, geometry_of
 from ..errors import NoTourError, check_storage
 from ..tours import solve
 from .arguments import (
+    MOST_TRACED,
     TIES,
     OrderLike,
     as_orders,
@@ -107,19 +108,20 @@ def _walk(
     trace: "bool | Integer",
 ) -> Walk:
     geometry = geometry_of(board)
-    first, (traced, is_refused) = geometry.free_square(start, "start"), as_trace(trace)
+    first, traced = geometry.free_square(start, "start"), as_trace(trace)
     orders = as_orders(geometry, None if order is None else [listed(order)], "order")
     rule = _Rule(geometry, ties, orders)
     if backtrack:
         solve.check_possible(as_question(geometry, first))
     walker, place = rule.walker(), rule.origin + first[0] * rule.stride + first[1]
-    places, exits, noted = walker.walk(place, as_seed(seed), backtrack, traced, is_refused)
+    most = traced or 0
+    places, exits, noted = walker.walk(place, as_seed(seed), backtrack, most, most > MOST_TRACED)
     if not len(places):
         name = describe(geometry.shape, first)
         raise NoTourError(f"there is no tour from {name}: backtracking has tried every possibility")
     check_traced(len(noted))
     squares = _squares(rule, places, np.empty((len(places), 2), np.int32))
-    steps = _steps(rule, noted) if traced or is_integer(trace) else None
+    steps = None if traced is None else _steps(rule, noted)
     exits_had, told = copied(exits, np.int32), kept_for_a_page(geometry, ties)
     return Walk(board, squares, exits_had, walker.steps_back, steps, told)
 

@@ -10,10 +10,8 @@ from .._core.arguments import (
     seed_word,
     show,
 )
-from .._core.arguments import is_integer as is_integer
 from .._core.progress import shown
 from .._core.squares import SquareLike
-from .._core.stopping import check_time as check_time
 from .._core.stopping import thread_count, time_limit
 from ..board import BoardLike, as_board, board_of, geometry_of
 from . import counting, engines, listing, longest, solve

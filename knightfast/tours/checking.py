@@ -49,12 +49,9 @@ def _illegal_move(geometry: Leaps, squares: NDArray[np.int32]) -> int:
     if isinstance(geometry, Flat):
         a, b = geometry.leap
         return numbering.illegal_move(squares, min(a, MAX_SIDE), min(b, MAX_SIDE))
-    legal = [dr * 2**32 + dc for dr, dc in geometry.moves]
 
     def is_illegal(part: Part) -> NDArray[np.bool_]:
-        gaps = squares[1:][part].astype(np.int64) - squares[part]
-        down, across = geometry.shorter_way(gaps[:, 0], gaps[:, 1])
-        return ~np.isin(down * 2**32 + across, legal)
+        return ~geometry.joins_each(squares[part], squares[1:][part])
 
     return 1 + next(where(is_illegal, (max(len(squares) - 1, 0),)), (-2,))[0]
 

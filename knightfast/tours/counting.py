@@ -1,7 +1,7 @@
 """From a question to its number of tours: a reduction, one tour, and then the counting engines."""
 
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
 
 import numpy as np
@@ -93,7 +93,7 @@ def _cycles(job: CountJob, estimating: partial[Generator[int, None, float]] | No
                 f"counting by a sweep would need {need}, and max_memory is {max_memory:,}; "
                 "backtracking instead, which may take far longer",
                 RuntimeWarning,
-                stacklevel=5,
+                stacklevel=6,
             )
 
     try:
@@ -132,6 +132,21 @@ def _refuse_if_vast(job: BoardJob, known: Source, times: int) -> None:
             raise _too_long(cycles * times, hours, None)
 
 
+def _total(
+    question: GraphQuestion,
+    counting: Counting,
+    least: Callable[[], float] | None,
+    limit: int | None,
+) -> int:
+    """The number of tours. `least` gives a number of cycles that they are known to reach."""
+    with CountJob(question, counting) as job:
+        estimating = None
+        if counting.must_end and least and counting.known is not None:
+            estimating = partial(estimate.until, job, counting.known, least)
+        total = counting.tours_a_cycle * _cycles(job, estimating)
+    return total if limit is None else min(total, limit)
+
+
 def count(asked: Question, limit: int | None, threads: int, max_memory: int, must_end: bool) -> int:
     """The number of tours. With `must_end`, it refuses a count that would take over an hour."""
     if limit == 0:
@@ -156,13 +171,8 @@ def count(asked: Question, limit: int | None, threads: int, max_memory: int, mus
         counting = counting._replace(known=job.placement().vertices(known.squares(range(job.size))))
     if not backtracking.is_short(job.on_graph()):
         counting = counting._replace(mirrors=(_mirrors(job, 0), _mirrors(job, 1)))
-    estimating = None
-    if known and must_end and counting.known is not None:
-        least = partial(estimate.by_reversals_in_two, job, known)
-        estimating = partial(estimate.until, job.on_graph(), counting.known, least)
-    with CountJob(question, counting) as count_job:
-        total = times * _cycles(count_job, estimating)
-    return total if limit is None else min(total, limit)
+    least = partial(estimate.by_reversals_in_two, job, known) if known else None
+    return _total(question, counting, least, limit)
 
 
 def count_on_graph(question: GraphQuestion, times: int, limit: int | None, must_end: bool) -> int:
@@ -176,12 +186,8 @@ def count_on_graph(question: GraphQuestion, times: int, limit: int | None, must_
     if len(known) == 1 or limit == 1:
         return 1
     counting = Counting(limit and -(-limit // times), 1, MAX_MEMORY, must_end, times, known)
-    with CountJob(question, counting) as job:
-        least = partial(estimate.by_reversals_in_graph, job, known)
-        total = times * _cycles(
-            job, partial(estimate.until, job, known, least) if must_end else None
-        )
-    return total if limit is None else min(total, limit)
+    least = partial(estimate.by_reversals_in_graph, question.graph, known)
+    return _total(question, counting, least, limit)
 
 
 def as_limit(limit: object) -> int | None:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from .._kernels.graphs import building
 from . import solve
-from .graph import GraphQuestion, Order
+from .graph import Graph, GraphQuestion, Order
 from .job import BoardJob, GraphJob, Source, Turns, finish, within
 from .question import RefutedError
 
@@ -57,16 +57,10 @@ def by_reversals(job: BoardJob, tour: Source) -> float:
     """A number that a board's cycles reach. It needs no graph."""
     geometry, conditions = job.question.geometry, job.question.conditions
     squares = tour.squares(range(min(job.size, _LOOKED_AT))).astype(np.int64)
-    legal = [down * 2**32 + across for down, across in geometry.moves]
-
-    def are_joined(ones: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
-        down, across = geometry.shorter_way(*(others - ones).T)
-        return np.isin(down * 2**32 + across, legal)
-
     given = {square for _, square in conditions.clues}
     given.update(*conditions.required, *conditions.forbidden)
     is_given = [(row, col) in given for row, col in squares.tolist()]
-    return _by_reversals(squares, are_joined, is_given, conditions.symmetry)
+    return _by_reversals(squares, geometry.joins_each, is_given, conditions.symmetry)
 
 
 def by_reversals_in_two(job: BoardJob, tour: Source) -> float:
@@ -75,12 +69,12 @@ def by_reversals_in_two(job: BoardJob, tour: Source) -> float:
     return max(by_reversals(job, each) for each in (tour, other or tour))
 
 
-def by_reversals_in_graph(job: GraphJob, tour: Order) -> float:
+def by_reversals_in_graph(graph: Graph, tour: Order) -> float:
     """A number that the cycles of a graph with no conditions reach."""
-    keys, head = np.sort(job.graph.moves @ np.array([job.size, 1], np.int64)), tour[:_LOOKED_AT]
+    keys, head = np.sort(graph.moves @ np.array([graph.size, 1], np.int64)), tour[:_LOOKED_AT]
 
     def are_joined(ones: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
-        wanted = np.minimum(ones, others) * job.size + np.maximum(ones, others)
+        wanted = np.minimum(ones, others) * graph.size + np.maximum(ones, others)
         return np.asarray(keys.take(keys.searchsorted(wanted), mode="clip") == wanted)
 
     return _by_reversals(head.astype(np.int64), are_joined, [False] * len(head), 1)

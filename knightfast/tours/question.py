@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from .._core.arguments import check_flag
 from .._core.geometry import Flat, Leaps
+from .._core.pieces import Piece
 from .._core.squares import Shape, Square, SquareLike, describe
 from .._core.stopping import paced
 from ..errors import NoTourError, check_storage
@@ -86,10 +87,14 @@ def rotated(shape: Shape, symmetry: int, square: Square) -> Square:
     return (shape[0] - 1 - row, shape[1] - 1 - col) if symmetry == 2 else (col, shape[0] - 1 - row)
 
 
+def check_leaper(piece: Piece) -> None:
+    if piece.lame:
+        raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
+
+
 def check_tourable(geometry: Leaps) -> None:
     shape_of(geometry)
-    if geometry.piece.lame:
-        raise ValueError("piece 'horse' is for paths only; a tour needs a leaper such as 'knight'")
+    check_leaper(geometry.piece)
     if geometry.free == 0:
         raise ValueError("board has no free square, so there is nothing to tour")
 

@@ -90,7 +90,7 @@ cdef class Rules:
         operations.
         """
         cdef Candidates* c = &self.c
-        cdef Guess* guesses = <Guess*>self.zeros(sizeof(Guess) * c.size)
+        cdef Guess* guesses = <Guess*>new_words(self.arrays, sizeof(Guess) // 4 * c.size, 0)
         cdef int32_t depth = 0
         with nogil:
             while operations(&self.meter) < budget:
@@ -111,10 +111,6 @@ cdef class Rules:
             return False
         return self.tour() if self.is_full() and cross_out(c) else None
 
-    cdef void* zeros(self, int64_t size) except NULL:
-        self.arrays.append(np.zeros(size, np.uint8))
-        return address_of(self.arrays[len(self.arrays) - 1])
-
     cdef int set_candidates_up(self, bint closed, int32_t first_clue) except -1:
         cdef Candidates* c = &self.c
         cdef int64_t size = self.graph.size, words = (size + 63) // 64, cells = size * words
@@ -122,7 +118,8 @@ cdef class Rules:
         cdef Span* span
         c.size, c.words, c.closed = size, words, closed
         c.meter, c.arrays = &self.meter, <PyObject*>self.arrays
-        c.squares_of = <uint64_t*>self.zeros(8 * (3 * cells + words + size) + 4 * 6 * (size + 1))
+        c.squares_of = <uint64_t*>new_words(self.arrays,
+                                            2 * (3 * cells + words + size) + 6 * (size + 1), 0)
         c.numbers_of, c.neighbours = c.squares_of + cells, c.squares_of + 2 * cells
         c.scratch = c.neighbours + cells
         c.span = <Span*>(c.scratch + words)

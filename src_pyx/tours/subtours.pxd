@@ -153,40 +153,53 @@ cdef inline bint may_join(const TwoFactor* factor, int64_t one, int64_t other) n
     return (factor.used[one] & factor.used[other]) | factor.room[one] | factor.room[other]
 
 
+cdef inline int32_t other_at(Subtours* subtours, int64_t square, int32_t mine) noexcept nogil:
+    """The subtour that a square is now in; or -1, if that is none, or is `mine`."""
+    cdef int32_t theirs = label_of(subtours, square)
+    if theirs < 0 or theirs == mine:
+        return -1
+    theirs = root(subtours.parent, theirs)
+    return -1 if theirs == mine else theirs
+
+
+cdef inline bint merge_at(TwoFactor* factor, Subtours* subtours, int64_t square,
+                          int32_t mine) noexcept nogil:
+    """Whether a subtour could be merged with another, by a spare move of one of its squares."""
+    cdef uint64_t spare = spare_moves(factor, square)
+    cdef int32_t theirs
+    cdef int k
+    while spare:
+        k = pop_lowest(&spare)
+        if may_join(factor, square, square + factor.step[k]):
+            theirs = other_at(subtours, square + factor.step[k], mine)
+            if theirs >= 0 and join(factor, square, k):
+                absorb(subtours, theirs, mine)
+                return True
+    return False
+
+
 cdef inline int64_t seek_outlet(TwoFactor* factor, Subtours* subtours, int32_t mine,
                                 bint joining) except -2 nogil:
-    """Follow a subtour, and return a spare move to another as 8 * square + move; or -1.
+    """Follow a subtour, and return a random spare move to another as 8 * square + move; or -1.
 
-    If `joining`, it is the first by which the two could be merged, and they now are. Otherwise it
-    is one at random.
+    If `joining`, it instead merges the two by the first such move that will do, and returns -1.
     """
-    cdef int64_t first = subtours.subtour[mine].square, square, other, chosen = -1
+    cdef int64_t first = subtours.subtour[mine].square, square, chosen = -1
     cdef uint64_t spare, onward, directions = factor.used[first]
     cdef uint32_t seen = 0
-    cdef int32_t theirs
     cdef int k
     while directions:  # a path needs both ways
         square, onward = first, 1 << pop_lowest(&directions)
         while True:
             spend(&factor.meter, 4)
-            spare = spare_moves(factor, square)
+            if joining and merge_at(factor, subtours, square, mine):
+                return -1
+            spare = 0 if joining else spare_moves(factor, square)
             while spare:
                 k = pop_lowest(&spare)
-                other = square + factor.step[k]
-                if joining and not may_join(factor, square, other):
-                    continue
-                theirs = label_of(subtours, other)
-                if theirs < 0 or theirs == mine:
-                    continue
-                theirs = root(subtours.parent, theirs)
-                if theirs == mine:
-                    continue
-                if not joining:
+                if other_at(subtours, square + factor.step[k], mine) >= 0:
                     seen += 1
                     chosen = chosen if random_below(&factor.random, seen) else 8 * square + k
-                elif join(factor, square, k):
-                    absorb(subtours, theirs, mine)
-                    return 8 * square + k
             if not onward:
                 break
             k = lowest_bit(onward)
@@ -199,22 +212,6 @@ cdef inline int64_t seek_outlet(TwoFactor* factor, Subtours* subtours, int32_t m
 
 cdef inline bint stands_apart(const Subtours* subtours, int32_t subtour) noexcept nogil:
     return subtours.parent[subtour] == subtour and subtour != subtours.largest
-
-
-cdef inline bint merge_at(TwoFactor* factor, Subtours* subtours, int64_t square,
-                          int32_t mine) noexcept nogil:
-    """Whether a subtour could be merged with another, by a spare move of one of its squares."""
-    cdef uint64_t spare = spare_moves(factor, square)
-    cdef int32_t theirs
-    cdef int k
-    while spare:
-        k = pop_lowest(&spare)
-        if may_join(factor, square, square + factor.step[k]):
-            theirs = root(subtours.parent, label_of(subtours, square + factor.step[k]))
-            if theirs != mine and join(factor, square, k):
-                absorb(subtours, theirs, mine)
-                return True
-    return False
 
 
 cdef inline int merge_at_knots(TwoFactor* factor, Subtours* subtours) except -1 nogil:

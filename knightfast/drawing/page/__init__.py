@@ -39,7 +39,6 @@ class Story:
     """A line is a chain of *links*, each a square and the link before it, or -1."""
 
     def __init__(self, geometry: Leaps, title: str, key: list[tuple[Look, str]]) -> None:
-        check_drawable(geometry)
         self.geometry, self.key, self.note = geometry, key, ""
         self.title = title + _JOINED[geometry.wrap]
         self.has_dead_ends = False  # whether it is a kind of story that can

@@ -31,7 +31,6 @@ from numpy.typing import NDArray
 from ..._core.geometry import Flat
 from ..._core.pieces import KNIGHT, moves_of
 from ..._core.squares import Shape, Square
-from ..._core.stopping import check_time as check_time
 from ..._kernels.tours.patches import Patchwork
 from ...pickling import reduced
 from ..question import Question, shape_of

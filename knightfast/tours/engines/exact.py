@@ -30,7 +30,10 @@ class ExactSearch:
         check_time()
         self.job, self.paid, self.options = job, 0, 0
         self.first_hub = darks = job.size if graph.darks is None else graph.darks
-        self.hubs = 0 if question.closed else 1 if graph.darks is None else 2 - job.size % 2
+        if question.closed:
+            self.hubs = 0
+        else:
+            self.hubs = 2 if graph.darks is not None and job.size % 2 == 0 else 1
         slots = int(graph.degrees.max()) + (not question.closed) if question.clues else 0
         most = _MOST_OPTIONS * _USUAL_SLOTS // max(slots, _USUAL_SLOTS)
         if slots > _MOST_SLOTS:
